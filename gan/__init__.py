@@ -1,0 +1,1 @@
+"""The models. Arrays in, arrays out; the only package with TensorFlow."""

@@ -1,0 +1,1 @@
+"""The contracts: settings, tables and the manifest."""

@@ -1,0 +1,1 @@
+"""Scores of synthetic against real data."""

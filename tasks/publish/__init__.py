@@ -1,0 +1,1 @@
+"""The stores, and releases written to them."""

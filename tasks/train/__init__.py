@@ -1,0 +1,1 @@
+"""Training jobs and sampling from what they save."""
