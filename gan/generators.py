@@ -1,0 +1,34 @@
+"""Generators: noise (batch, latent) to days (batch, steps) between 0 and 1."""
+
+import tensorflow as tf
+
+from gan import layers
+from gan.network import Pass
+
+
+def dense(run: Pass, noise: tf.Tensor) -> tf.Tensor:
+    """The load paper's Table 2."""
+    return tf.sigmoid(layers.dense(run, "out", _dense_trunk(run, noise), run.network.steps))
+
+
+def dense_deep(run: Pass, noise: tf.Tensor) -> tf.Tensor:
+    """The load paper's Table 3."""
+    x = layers.leaky_relu(layers.dense(run, "dense3", _dense_trunk(run, noise), 128))
+    return tf.sigmoid(layers.dense(run, "out", x, run.network.steps))
+
+
+def convolutional(run: Pass, noise: tf.Tensor) -> tf.Tensor:
+    """The load paper's Table 4, starting from a quarter of the day's steps."""
+    quarter = run.network.steps // 4
+    x = layers.leaky_relu(layers.dense(run, "dense", noise, quarter * 64))
+    x = tf.transpose(tf.reshape(x, (-1, quarter, 64)), (1, 0, 2))
+    x = layers.leaky_relu(layers.upsampled_conv(run, "conv1", x, 64))
+    x = layers.leaky_relu(layers.upsampled_conv(run, "conv2", x, 32))
+    return tf.sigmoid(tf.transpose(layers.conv(run, "out", x, 1)[:, :, 0]))
+
+
+def _dense_trunk(run: Pass, x: tf.Tensor) -> tf.Tensor:
+    for index, units in enumerate((128, 256), 1):
+        x = layers.leaky_relu(layers.dense(run, f"dense{index}", x, units))
+        x = layers.batch_norm(run, f"norm{index}", x)
+    return x

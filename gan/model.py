@@ -1,0 +1,107 @@
+"""Fit, sample, save and load any row of the model table."""
+
+import io
+import json
+import zipfile
+from dataclasses import dataclass
+from functools import cached_property
+from importlib import import_module
+from typing import cast
+
+import numpy as np
+
+from gan.data import Days, Draw, Floats
+from gan.family import Family, Fitted, Progress, Sampler
+from gan.table import MODELS, Training, TrainingError
+
+FORMAT_VERSION = 1
+HEADER = "model.json"
+
+
+class ModelFileError(ValueError):
+    """A saved model is damaged, or this version cannot read it."""
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Model(Fitted):
+    """A trained row of the model table."""
+
+    name: str
+
+    def sample(self, draw: Draw) -> Floats:
+        """Return float32 (series, days, steps a day) in the unit of the training data."""
+        return self._sampler(draw)
+
+    @cached_property
+    def _sampler(self) -> Sampler:
+        return _family(self.name).sampler(MODELS[self.name], self)
+
+
+def fit(name: str, days: Days, training: Training, progress: Progress) -> Model:
+    """Train the model called `name`, telling `progress` the fraction done now and then."""
+    if len(days) < 2 or not np.isfinite(days.values).all():
+        raise TrainingError(f"{name}: training needs two or more days, with finite values only")
+    try:
+        fitted = _family(name).fit(MODELS[name], days, training, progress)
+    except TrainingError as error:
+        raise TrainingError(f"{name}: {error}") from error
+    settings = {"seed": training.seed, "raw_range": training.raw_range, **fitted.settings}
+    return Model(fitted.arrays, settings, fitted.losses, fitted.device, name=name)
+
+
+def save(model: Model) -> bytes:
+    """Return a zip of one JSON header and an .npy file for each array."""
+    header = {
+        "format_version": FORMAT_VERSION,
+        "name": model.name,
+        "settings": model.settings,
+        "losses": model.losses,
+        "device": model.device,
+    }
+    blob = io.BytesIO()
+    with zipfile.ZipFile(blob, "w") as archive:
+        # A bare ZipInfo has a fixed date, so the bytes do not depend on the clock.
+        archive.writestr(zipfile.ZipInfo(HEADER), json.dumps(header))
+        for key, array in sorted(model.arrays.items()):
+            with archive.open(zipfile.ZipInfo(f"{key}.npy"), "w") as member:
+                np.save(member, array, allow_pickle=False)
+    return blob.getvalue()
+
+
+def load(blob: bytes) -> Model:
+    """Read what `save` wrote."""
+    try:
+        with zipfile.ZipFile(io.BytesIO(blob)) as archive:
+            header = json.loads(archive.read(HEADER))
+            _check_supported(header)
+            arrays = {
+                member.removesuffix(".npy"): np.load(
+                    io.BytesIO(archive.read(member)), allow_pickle=False
+                )
+                for member in archive.namelist()
+                if member != HEADER
+            }
+        return Model(
+            arrays, header["settings"], header["losses"], header["device"], name=header["name"]
+        )
+    except ModelFileError:
+        raise
+    except (zipfile.BadZipFile, EOFError, KeyError, TypeError, ValueError) as error:
+        raise ModelFileError("the saved model is damaged; train it again") from error
+
+
+def _check_supported(header: dict[str, object]) -> None:
+    version = cast(int, header["format_version"])
+    if version > FORMAT_VERSION:
+        raise ModelFileError(
+            f"the saved model has format {version}, and this Wattloom reads up to "
+            f"{FORMAT_VERSION}; upgrade Wattloom"
+        )
+    if header["name"] not in MODELS:
+        raise ModelFileError(
+            f'the saved model is a "{header["name"]}", which this Wattloom lacks; upgrade Wattloom'
+        )
+
+
+def _family(name: str) -> Family:
+    return cast(Family, import_module(MODELS[name].family))

@@ -1,0 +1,63 @@
+"""A network is a plain function of a `Pass` and a batch, with the weights that it asks for."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+import tensorflow as tf
+
+from gan.data import Floats
+from gan.family import Arrays
+
+Initialiser = Callable[[np.random.Generator, tuple[int, ...]], Floats]
+
+
+@dataclass(frozen=True)
+class Pass:
+    """One run through a network: what its layers need besides their input."""
+
+    network: "Network"
+    training: bool
+    key: tf.Tensor | None  # uint32 scalar from which dropout's masks follow
+
+
+class Network:
+    """Owns the weights of `body`. Each is made, or taken from `saved`, when first asked for."""
+
+    def __init__(
+        self,
+        body: Callable[[Pass, tf.Tensor], tf.Tensor],
+        steps: int,
+        rng: np.random.Generator,
+        saved: Arrays | None = None,
+    ) -> None:
+        self.steps = steps  # a day
+        self.weights: dict[str, tf.Variable] = {}
+        self._body = body
+        self._rng = rng
+        self._saved = saved
+
+    def __call__(
+        self, batch: tf.Tensor, *, training: bool = False, key: tf.Tensor | None = None
+    ) -> tf.Tensor:
+        return self._body(Pass(self, training, key), batch)
+
+    def build(self, width: int) -> "Network":
+        """Make the weights, for inputs of shape (batch, width)."""
+        self(tf.zeros((1, width)))
+        return self
+
+    def weight(
+        self, name: str, shape: tuple[int, ...], initialiser: Initialiser, *, trainable: bool = True
+    ) -> tf.Variable:
+        if name not in self.weights:
+            start = initialiser(self._rng, shape) if self._saved is None else self._saved[name]
+            self.weights[name] = tf.Variable(start.astype(np.float32), trainable=trainable)
+        return self.weights[name]
+
+    @property
+    def trainable(self) -> list[tf.Variable]:
+        return [weight for weight in self.weights.values() if weight.trainable]
+
+    def arrays(self) -> Arrays:
+        return {name: weight.numpy() for name, weight in self.weights.items()}
