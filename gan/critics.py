@@ -24,7 +24,7 @@ def convolutional(run: Pass, days: tf.Tensor) -> tf.Tensor:
     for index, filters in enumerate((64, 128), 1):
         x = layers.leaky_relu(layers.conv(run, f"conv{index}", x, filters, stride=2))
         x = layers.dropout(run, f"dropout{index}", x, DROPOUT)
-    x = tf.reshape(tf.transpose(x, (1, 0, 2)), (len(days), -1))
+    x = tf.reshape(tf.transpose(x, (1, 0, 2)), (days.shape[0], -1))
     return layers.dense(run, "out", x, 1)[:, 0]
 
 
