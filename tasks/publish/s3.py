@@ -128,7 +128,11 @@ class S3Store(Store):
                 shutil.copyfileobj(body, file)
 
     def keys(self, prefix: str) -> list[str]:
-        names = self._list(self._root + self._prefix(prefix), "Contents[].Key")
+        start = self._root + self._prefix(prefix)
+        with self._explained("list files"):
+            paginator = self._client.get_paginator("list_objects_v2")
+            pages = paginator.paginate(Bucket=self._bucket, Prefix=start)
+            names = [item["Key"] for page in pages for item in page.get("Contents", [])]
         # A name that ends in a slash is a folder marker, which consoles make.
         return sorted(
             name.removeprefix(self._root)
@@ -137,9 +141,10 @@ class S3Store(Store):
         )
 
     def folders(self, prefix: str) -> list[str]:
-        start = self._root + self._prefix(prefix)
-        names = self._list(start, "CommonPrefixes[].Prefix", Delimiter="/")
-        return sorted(name.removeprefix(start).removesuffix("/") for name in names)
+        # Not by Delimiter, with which SeaweedFS also lists folders whose keys are all deleted.
+        start = self._prefix(prefix)
+        below = (key.removeprefix(start) for key in self.keys(prefix))
+        return sorted({key.partition("/")[0] for key in below if "/" in key})
 
     def delete(self, keys: Iterable[str]) -> None:
         names = [self._name(key) for key in keys]
@@ -187,12 +192,6 @@ class S3Store(Store):
             **condition,
         )
 
-    def _list(self, start: str, field: str, **options: Any) -> list[str]:
-        with self._explained("list files"):
-            paginator = self._client.get_paginator("list_objects_v2")
-            pages = paginator.paginate(Bucket=self._bucket, Prefix=start, **options)
-            return [name for name in pages.search(field) if name]
-
     @contextmanager
     def _explained(self, action: str) -> Iterator[None]:
         try:
@@ -212,7 +211,7 @@ class S3Store(Store):
             case boto.SSLError():
                 return "the TLS handshake failed; check the endpoint's scheme, or set AWS_CA_BUNDLE"
             case boto.ConnectionError() | boto.HTTPClientError():
-                url = error.kwargs.get("endpoint_url") or ""
+                url = str(error.kwargs.get("endpoint_url"))
                 host = re.match(r"\w+://(?:[^/]*@)?([^/?]+)", url)
                 return (
                     f"{host[1] if host else 'the server'} does not answer; check the network and "
