@@ -1,4 +1,4 @@
-"""Critics: days (batch, steps) to a score (batch,). A loss that needs a sigmoid applies it."""
+"""Critics: days (steps, batch) to a score (batch,). A loss that needs a sigmoid applies it."""
 
 import tensorflow as tf
 
@@ -20,16 +20,15 @@ def dense_narrow(run: Pass, days: tf.Tensor) -> tf.Tensor:
 
 def convolutional(run: Pass, days: tf.Tensor) -> tf.Tensor:
     """The load paper's Table 4."""
-    x = tf.transpose(days)[:, :, None]
+    x = days[None]
     for index, filters in enumerate((64, 128), 1):
-        x = layers.leaky_relu(layers.conv(run, f"conv{index}", x, filters, stride=2))
+        x = layers.leaky_relu(layers.strided_conv(run, f"conv{index}", x, filters))
         x = layers.dropout(run, f"dropout{index}", x, DROPOUT)
-    x = tf.reshape(tf.transpose(x, (1, 0, 2)), (days.shape[0], -1))
-    return layers.dense(run, "out", x, 1)[:, 0]
+    return layers.dense(run, "out", tf.reshape(x, (-1, x.shape[-1])), 1)[0]
 
 
 def _dense(run: Pass, x: tf.Tensor, widths: tuple[int, ...]) -> tf.Tensor:
     for index, units in enumerate(widths, 1):
         x = layers.leaky_relu(layers.dense(run, f"dense{index}", x, units))
         x = layers.dropout(run, f"dropout{index}", x, DROPOUT)
-    return layers.dense(run, "out", x, 1)[:, 0]
+    return layers.dense(run, "out", x, 1)[0]

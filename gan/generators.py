@@ -1,4 +1,4 @@
-"""Generators: noise (batch, latent) to days (batch, steps) between 0 and 1."""
+"""Generators: noise (latent, batch) to days (steps, batch) between 0 and 1."""
 
 import tensorflow as tf
 
@@ -21,10 +21,10 @@ def convolutional(run: Pass, noise: tf.Tensor) -> tf.Tensor:
     """The load paper's Table 4, starting from a quarter of the day's steps."""
     quarter = run.network.steps // 4
     x = layers.leaky_relu(layers.dense(run, "dense", noise, quarter * 64))
-    x = tf.transpose(tf.reshape(x, (-1, quarter, 64)), (1, 0, 2))
-    x = layers.leaky_relu(layers.upsampled_conv(run, "conv1", x, 64))
-    x = layers.leaky_relu(layers.upsampled_conv(run, "conv2", x, 32))
-    return tf.sigmoid(tf.transpose(layers.conv(run, "out", x, 1)[:, :, 0]))
+    x = tf.reshape(x, (64, quarter, -1))
+    x = layers.leaky_relu(layers.conv(run, "conv1", x, 64, upsample=2))
+    x = layers.leaky_relu(layers.conv(run, "conv2", x, 32, upsample=2))
+    return tf.sigmoid(layers.conv(run, "out", x, 1)[0])
 
 
 def _dense_trunk(run: Pass, x: tf.Tensor) -> tf.Tensor:

@@ -1,7 +1,8 @@
 """Layers with the maths, weight shapes and initial values of their Keras namesakes.
 
-Convolutions are written as matrix products, because XLA's own are very slow on a CPU inside a
-loop. Sequences are (steps, batch, channels), so that a shift in time moves whole blocks of memory.
+Tensors are (features, batch) or (channels, steps, batch). With the batch last, a shift in time moves
+whole blocks of memory, and XLA's fastest CPU kernel takes the weight gradients. Convolutions are
+written as matrix products, because XLA's own are very slow on a CPU inside a loop.
 """
 
 import math
@@ -36,28 +37,48 @@ def _affine(run: Pass, name: str, *shape: int) -> tuple[tf.Tensor, tf.Tensor]:
     return weight(f"{name}.kernel", shape, glorot), weight(f"{name}.bias", shape[-1:], zeros)
 
 
-def _product(x: tf.Tensor, matrix: tf.Tensor) -> tf.Tensor:
-    """Multiply the last axis of `x` by `matrix`, as one two-dimensional product."""
-    rows = tf.reshape(x, (-1, x.shape[-1]))
-    return tf.reshape(rows @ matrix, (*x.shape[:-1], matrix.shape[-1]))
+def _product(kernel: tf.Tensor, x: tf.Tensor) -> tf.Tensor:
+    """Take `x` (inputs, ...) through `kernel` (..., outputs) in one matrix product."""
+    matrix = tf.transpose(tf.reshape(kernel, (x.shape[0], -1)))
+    return tf.reshape(matrix @ tf.reshape(x, (x.shape[0], -1)), (-1, *x.shape[1:]))
+
+
+def _along_channels(vector: tf.Tensor, x: tf.Tensor) -> tf.Tensor:
+    return tf.reshape(vector, (-1,) + (1,) * (len(x.shape) - 1))
+
+
+def _padded(x: tf.Tensor, before: int, after: int) -> tf.Tensor:
+    return tf.pad(x, [(0, 0), (before, after), (0, 0)])
 
 
 def dense(run: Pass, name: str, x: tf.Tensor, units: int) -> tf.Tensor:
-    kernel, bias = _affine(run, name, x.shape[-1], units)
-    return _product(x, kernel) + bias
+    kernel, bias = _affine(run, name, x.shape[0], units)
+    return _product(kernel, x) + _along_channels(bias, x)
 
 
-def conv(run: Pass, name: str, x: tf.Tensor, filters: int, stride: int = 1) -> tf.Tensor:
-    """Conv1D with kernel size 3 and "same" padding."""
-    steps, _, channels = x.shape
+def conv(run: Pass, name: str, x: tf.Tensor, filters: int, upsample: int = 1) -> tf.Tensor:
+    """UpSampling1D(upsample), then Conv1D with kernel size 3 and "same" padding.
+
+    Each tap's product is taken before the steps are repeated, which divides the work by `upsample`.
+    """
+    channels, steps, batch = x.shape
     kernel, bias = _affine(run, name, 3, channels, filters)
-    padded = tf.pad(x, [(2 - stride, 1), (0, 0), (0, 0)])
-    windows = tf.concat([padded[tap : tap + steps : stride] for tap in range(3)], axis=-1)
-    return _product(windows, tf.reshape(kernel, (-1, filters))) + bias
+    taps = tf.split(_padded(_product(tf.transpose(kernel, (1, 0, 2)), x), 1, 1), 3)
+    phases = []
+    for phase in range(upsample):
+        starts = (1 + (phase + shift) // upsample for shift in (-1, 0, 1))
+        phases.append(sum(tap[:, at : at + steps] for tap, at in zip(taps, starts, strict=True)))
+    woven = tf.reshape(tf.stack(phases, axis=2), (filters, steps * upsample, batch))
+    return woven + _along_channels(bias, x)
 
 
-def upsampled_conv(run: Pass, name: str, x: tf.Tensor, filters: int) -> tf.Tensor:
-    return conv(run, name, tf.repeat(x, 2, axis=0), filters)
+def strided_conv(run: Pass, name: str, x: tf.Tensor, filters: int) -> tf.Tensor:
+    """Conv1D with kernel size 3, stride 2 and "same" padding, on an even number of steps."""
+    channels, steps, batch = x.shape
+    kernel, bias = _affine(run, name, 3, channels, filters)
+    even, odd = tf.unstack(tf.reshape(x, (channels, steps // 2, 2, batch)), axis=2)
+    windows = tf.concat([even, odd, _padded(even[:, 1:], 0, 1)], axis=0)
+    return _product(kernel, windows) + _along_channels(bias, x)
 
 
 def leaky_relu(x: tf.Tensor) -> tf.Tensor:
@@ -86,13 +107,14 @@ def _mix(word: tf.Tensor) -> tf.Tensor:
 
 
 def batch_norm(run: Pass, name: str, x: tf.Tensor) -> tf.Tensor:
-    weight, shape = run.network.weight, (x.shape[-1],)
+    weight, shape = run.network.weight, (x.shape[0],)
     scale, offset = weight(f"{name}.scale", shape, ones), weight(f"{name}.offset", shape, zeros)
     mean = weight(f"{name}.mean", shape, zeros, trainable=False)
     variance = weight(f"{name}.variance", shape, ones, trainable=False)
     if run.training:
-        moments = tf.nn.moments(x, list(range(len(x.shape) - 1)))
+        moments = tf.nn.moments(x, list(range(1, len(x.shape))))
         for moving, now in zip((mean, variance), moments, strict=True):
             moving.assign(moving * NORM_MOMENTUM + now * (1 - NORM_MOMENTUM))
         mean, variance = moments
-    return tf.nn.batch_normalization(x, mean, variance, offset, scale, NORM_EPSILON)
+    vectors = (_along_channels(vector, x) for vector in (mean, variance, offset, scale))
+    return tf.nn.batch_normalization(x, *vectors, NORM_EPSILON)

@@ -40,7 +40,8 @@ class Network:
     def __call__(
         self, batch: tf.Tensor, *, training: bool = False, key: tf.Tensor | None = None
     ) -> tf.Tensor:
-        return self._body(Pass(self, training, key), batch)
+        """Run on (batch, features). The body sees and returns the batch as its last axis."""
+        return tf.transpose(self._body(Pass(self, training, key), tf.transpose(batch)))
 
     def build(self, width: int) -> "Network":
         """Make the weights, for inputs of shape (batch, width)."""

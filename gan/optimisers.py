@@ -1,30 +1,44 @@
-"""Optimisers: given weights and a learning rate, each returns a function that applies gradients."""
+"""Optimisers. Each returns a rule from the gradient of all weights, as one vector, to their step.
 
+One vector compiles to a few kernels, where separate weights take a few each.
+"""
+
+import math
 from collections.abc import Callable
 
 import tensorflow as tf
 
-Update = Callable[[list[tf.Tensor]], None]
+Rule = Callable[[tf.Tensor], tf.Tensor]
+
+
+class Descent:
+    """Moves `weights` down a loss by the rule that `optimiser(size, rate)` returns."""
+
+    def __init__(
+        self, weights: list[tf.Variable], optimiser: Callable[[int, float], Rule], rate: float
+    ) -> None:
+        self._weights = weights
+        self._sizes = [math.prod(weight.shape) for weight in weights]
+        self._rule = optimiser(sum(self._sizes), rate)
+
+    def step(self, loss: tf.Tensor) -> None:
+        parts = [tf.reshape(part, [-1]) for part in tf.gradients(loss, self._weights)]
+        steps = tf.split(self._rule(tf.concat(parts, axis=0)), self._sizes)
+        for weight, step in zip(self._weights, steps, strict=True):
+            weight.assign_sub(tf.reshape(step, weight.shape))
 
 
 def adam(
-    weights: list[tf.Variable],
-    rate: float,
-    beta1: float = 0.5,
-    beta2: float = 0.999,
-    epsilon: float = 1e-7,
-) -> Update:
+    size: int, rate: float, beta1: float = 0.5, beta2: float = 0.999, epsilon: float = 1e-7
+) -> Rule:
     """Adam as Keras has it, with the bias correction folded into the rate."""
-    count = tf.Variable(0.0)
-    means = [tf.Variable(tf.zeros_like(weight)) for weight in weights]
-    squares = [tf.Variable(tf.zeros_like(weight)) for weight in weights]
+    count, mean, square = (tf.Variable(tf.zeros(shape)) for shape in ((), size, size))
 
-    def update(gradients: list[tf.Tensor]) -> None:
+    def rule(gradient: tf.Tensor) -> tf.Tensor:
         count.assign_add(1.0)
+        mean.assign_add((gradient - mean) * (1 - beta1))
+        square.assign_add((tf.square(gradient) - square) * (1 - beta2))
         corrected = rate * tf.sqrt(1 - beta2**count) / (1 - beta1**count)
-        for weight, gradient, mean, square in zip(weights, gradients, means, squares, strict=True):
-            mean.assign_add((gradient - mean) * (1 - beta1))
-            square.assign_add((tf.square(gradient) - square) * (1 - beta2))
-            weight.assign_sub(corrected * mean / (tf.sqrt(square) + epsilon))
+        return corrected * mean / (tf.sqrt(square) + epsilon)
 
-    return update
+    return rule

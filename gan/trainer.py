@@ -2,6 +2,7 @@
 
 import math
 from functools import partial
+from typing import NamedTuple
 
 import numpy as np
 import tensorflow as tf
@@ -10,9 +11,19 @@ from gan import critics, generators, losses, optimisers, penalties
 from gan.data import Floats
 from gan.family import Progress
 from gan.network import Network
+from gan.optimisers import Descent
 from gan.table import Gan, TrainingError
 
 PROGRESS_REPORTS = 40
+
+
+class Batch(NamedTuple):
+    """The data and the randomness of one step, or of several along a leading axis."""
+
+    real: tf.Tensor  # (batch, steps)
+    noise: tf.Tensor  # (batch, latent), normal
+    uniform: tf.Tensor  # (batch, steps), for the penalty
+    keys: tf.Tensor  # (3,), uint32, for dropout: real days, fake days, the penalty
 
 
 class Trainer:
@@ -26,11 +37,9 @@ class Trainer:
         self.generator.build(row.latent_size)
         self.critic.build(steps)
         optimiser = getattr(optimisers, row.optimiser)
-        self._update_generator = optimiser(self.generator.trainable, row.learning_rate)
-        self._update_critic = optimiser(self.critic.trainable, row.learning_rate)
-        compiled = partial(tf.function, jit_compile=True, autograph=False)
-        self._critic_step = compiled(self.critic_step)
-        self._generator_step = compiled(self.generator_step)
+        self._generator_descent = Descent(self.generator.trainable, optimiser, row.learning_rate)
+        self._critic_descent = Descent(self.critic.trainable, optimiser, row.learning_rate)
+        self._compiled_round = tf.function(self._round, jit_compile=True, autograph=False)
 
     def train(self, days: Floats, progress: Progress) -> dict[str, list[float]]:
         """Train on scaled days (days, steps), and return each network's loss by epoch."""
@@ -48,39 +57,46 @@ class Trainer:
                 progress(epoch / epochs)
         return curves
 
-    def _epoch(self, days: Floats) -> tuple[float, float]:
-        """The load paper's Algorithm 1: the critic's steps, then one of the generator's."""
-        critic = [self._critic_step(*self._batch(days)) for _ in range(self.row.critic_steps)]
-        generator = self._generator_step(*self._batch(days))
-        return sum(map(float, critic)) / len(critic), float(generator)
+    def critic_loss(self, batch: Batch) -> tf.Tensor:
+        fake = self.generator(batch.noise, training=True)
+        loss, _ = self._losses(batch, fake)
+        if self.row.penalty is None:
+            return loss
+        critic = partial(self.critic, training=True, key=batch.keys[2])
+        penalty = getattr(penalties, self.row.penalty)(critic, batch.real, fake, batch.uniform)
+        return loss + self.row.penalty_weight * penalty
 
-    def _batch(self, days: Floats):
-        rng, size = self.rng, self.row.batch_size
-        real = days[rng.integers(len(days), size=size)]
-        noise = rng.standard_normal((size, self.row.latent_size), np.float32)
-        return (
-            real,
-            noise,
-            rng.random(real.shape, np.float32),
-            rng.integers(2**32, size=3, dtype=np.uint32),
+    def generator_loss(self, batch: Batch) -> tf.Tensor:
+        _, loss = self._losses(batch, self.generator(batch.noise, training=True))
+        return loss
+
+    def _losses(self, batch: Batch, fake: tf.Tensor) -> tuple[tf.Tensor, tf.Tensor]:
+        real_scores = self.critic(batch.real, training=True, key=batch.keys[0])
+        fake_scores = self.critic(fake, training=True, key=batch.keys[1])
+        both: tuple[tf.Tensor, tf.Tensor] = getattr(losses, self.row.loss)(real_scores, fake_scores)
+        return both
+
+    def _epoch(self, days: Floats) -> list[float]:
+        """An epoch is one round, as in the load paper's Algorithm 1."""
+        shape = (self.row.critic_steps + 1, self.row.batch_size)
+        batches = Batch(
+            real=days[self.rng.integers(len(days), size=shape)],
+            noise=self.rng.standard_normal((*shape, self.row.latent_size), np.float32),
+            uniform=self.rng.random((*shape, days.shape[1]), np.float32),
+            keys=self.rng.integers(2**32, size=(shape[0], 3), dtype=np.uint32),
         )
+        return [float(loss) for loss in self._compiled_round(batches).numpy()]
 
-    def losses(self, real, fake, keys):
-        scores = [self.critic(x, training=True, key=keys[i]) for i, x in enumerate((real, fake))]
-        return getattr(losses, self.row.loss)(*scores)
+    def _round(self, batches: Batch) -> tf.Tensor:
+        """Take the critic's steps and then one of the generator's; return their two losses."""
+        count = self.row.critic_steps
 
-    def critic_step(self, real, noise, uniform, keys):
-        fake = self.generator(noise, training=True)
-        loss, _ = self.losses(real, fake, keys)
-        if self.row.penalty:
-            critic = partial(self.critic, training=True, key=keys[2])
-            loss += self.row.penalty_weight * getattr(penalties, self.row.penalty)(
-                critic, real, fake, uniform
-            )
-        self._update_critic(tf.gradients(loss, self.critic.trainable))
-        return loss
+        def critic_step(index: tf.Tensor, total: tf.Tensor) -> tuple[tf.Tensor, tf.Tensor]:
+            loss = self.critic_loss(Batch(*(tf.gather(part, index) for part in batches)))
+            self._critic_descent.step(loss)
+            return index + 1, total + loss
 
-    def generator_step(self, real, noise, uniform, keys):
-        _, loss = self.losses(real, self.generator(noise, training=True), keys)
-        self._update_generator(tf.gradients(loss, self.generator.trainable))
-        return loss
+        _, total = tf.while_loop(lambda index, _: index < count, critic_step, (0, 0.0))
+        loss = self.generator_loss(Batch(*(part[count] for part in batches)))
+        self._generator_descent.step(loss)
+        return tf.stack([total / count, loss])
