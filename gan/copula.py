@@ -63,4 +63,5 @@ def _standard_scores(column: Floats) -> Floats:
     """Normal scores with mean 0 and deviation 1. Ties share their middle rank."""
     _, position, counts = np.unique(column, return_inverse=True, return_counts=True)
     scores: Floats = ndtri((np.cumsum(counts) - counts / 2) / len(column))[position]
-    return (scores - scores.mean()) / (scores.std() or 1)
+    standard: Floats = (scores - scores.mean()) / (scores.std() or 1)
+    return standard

@@ -1,8 +1,8 @@
 """Layers with the maths, weight shapes and initial values of their Keras namesakes.
 
-Tensors are (features, batch) or (channels, steps, batch). With the batch last, a shift in time moves
-whole blocks of memory, and XLA's fastest CPU kernel takes the weight gradients. Convolutions are
-written as matrix products, because XLA's own are very slow on a CPU inside a loop.
+Tensors are (features, batch) or (channels, steps, batch). With the batch last, a shift in time
+moves whole blocks of memory, and XLA's fastest CPU kernel takes the weight gradients. Convolutions
+are written as matrix products, because XLA's own are very slow on a CPU inside a loop.
 """
 
 import math

@@ -5,37 +5,69 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from gan.data import Floats
+from gan.data import Bools, Floats
 from gan.family import Arrays
 
 # A value that this many days reach is nobody's secret.
 CROWD = 10
-# How far the fence stands beyond the tail's anchor, in widths of the tail.
-FENCE_WIDTHS = 4
+# A gap sets readings apart only if it is this share of their distance from the median.
+LEAST_GAP = 0.15
+# From here on a crowd is so small a share that each interval can spare its own strays as well.
+MANY_DAYS = 1000 * CROWD
 
 
 def robust_bounds(values: Floats) -> tuple[Floats, Floats]:
     """Return a low and a high bound along the first axis: (days, steps) gives two of (steps,).
 
-    Fewer than `CROWD` readings far from the rest are ignored. A bound is a blend of the most
-    extreme readings that remain, so it lies inside the data's range and is exact only where a
-    crowd shares it, as with zeros or a cap.
+    Fewer than `CROWD` days that stand apart from the rest, by their mean or their peak, are
+    ignored. A bound is a blend of the most extreme readings that remain, so it lies inside the
+    data's range and is exact only where a crowd shares it, as with zeros or a cap.
     """
-    columns = values.reshape(len(values), -1).T
-    low = np.array([-_robust_top(-column) for column in columns], values.dtype)
-    high = np.array([_robust_top(column) for column in columns], values.dtype)
-    # Adding zero turns the -0.0 that negation leaves into 0.0.
-    return low.reshape(values.shape[1:]) + 0, high.reshape(values.shape[1:])
+    days = values.reshape(len(values), -1)
+    # Subtracting from zero, unlike negating, never leaves a -0.0.
+    low, high = 0 - _robust_top(0 - days), _robust_top(days)
+    return np.minimum(low, high).reshape(values.shape[1:]), high.reshape(values.shape[1:])
 
 
-def _robust_top(column: Floats) -> float:
-    falling = np.sort(column)[::-1].astype(np.float64)
-    crowd = min(CROWD, max(2, len(falling) // 4), len(falling))
-    anchor = falling[crowd - 1]
-    width = anchor - falling[min(4 * crowd, len(falling) // 2 + 1, len(falling) - 1)]
-    top = falling[falling <= anchor + FENCE_WIDTHS * width][:crowd]
-    # Averaging the distances from the top keeps a shared value exact.
-    return float(top[0] - np.average(top[0] - top, weights=1 / np.arange(1, len(top) + 1)))
+def _robust_top(days: Floats) -> Floats:
+    crowd = min(CROWD, max(2, len(days) // 4))
+    days = _without_strays(days, crowd)
+    peaks = days.max(axis=1)
+    cap = peaks.max() if np.count_nonzero(peaks == peaks.max()) >= crowd else None
+    tops = []
+    for column in days.T:
+        if len(days) >= MANY_DAYS:
+            column = _without_strays(column[:, None], crowd)[:, 0]
+        falling = np.sort(column)[::-1][:crowd]
+        tops.append(cap if falling[0] == cap else _blend(falling))
+    return np.array(tops, days.dtype)
+
+
+def _without_strays(days: Floats, crowd: int) -> Floats:
+    """Drop days that stand apart until none does, since far strays can hide nearer ones."""
+    while True:
+        ordinary = _below_gap(days.mean(axis=1), crowd) & _below_gap(days.max(axis=1), crowd)
+        if ordinary.all():
+            return days
+        days = days[ordinary]
+
+
+def _blend(falling: Floats) -> float:
+    """Average with weights 1, 1/2, 1/3..., as distances from the top so that ties stay exact."""
+    weights = 1 / np.arange(1, len(falling) + 1)
+    return float(falling[0] - np.average(falling[0] - falling, weights=weights))
+
+
+def _below_gap(sizes: Floats, crowd: int) -> Bools:
+    """Mark the sizes below the lowest gap among the `crowd` largest that is wider than the tail."""
+    if len(sizes) <= crowd:
+        return np.ones(len(sizes), bool)
+    falling, middle = np.sort(sizes)[::-1], len(sizes) // 2
+    tail = falling[crowd - 1] - falling[min(4 * crowd, middle + 1)]
+    upper, lower = falling[: crowd - 1], falling[1:crowd]
+    (gaps,) = np.nonzero(upper - lower > np.maximum(tail, LEAST_GAP * (upper - falling[middle])))
+    below: Bools = sizes <= (lower[gaps[-1]] if len(gaps) else falling[0])
+    return below
 
 
 def bounds(values: Floats, raw_range: bool) -> tuple[Floats, Floats]:
