@@ -21,10 +21,11 @@ def fit(row: Gan, days: Days, training: Training, progress: Progress) -> Fitted:
     steps = days.values.shape[1]
     scale: scaling.Scaling = getattr(scaling, row.scaling)
     scaler = scale.fit(days.values, training.raw_range)
-    trainer = Trainer(row, steps, seeded(training.seed))
-    losses = trainer.train(scale.forward(scaler, days.values).astype(np.float32), progress)
+    scaled = scale.forward(scaler, days.values).astype(np.float32)
+    trainer = Trainer(row, scaled, seeded(training.seed))
+    losses = trainer.train(progress)
     return Fitted(
-        _under("scaling/", scaler) | _under("generator/", trainer.generator.arrays()),
+        _under("scaling/", scaler) | _under("generator/", trainer.averaged),
         _settings(row) | {"steps": steps},
         losses,
         device_of(trainer.generator.trainable[0]),
@@ -36,7 +37,7 @@ def sampler(row: Gan, fitted: Fitted) -> Sampler:
     steps, latent_size = int(fitted.settings["steps"]), int(fitted.settings["latent_size"])
     scale: scaling.Scaling = getattr(scaling, row.scaling)
     scaler, weights = _within("scaling/", fitted.arrays), _within("generator/", fitted.arrays)
-    network = Network(getattr(generators, row.generator), steps, seeded(0), weights)
+    network = Network(getattr(generators, row.generator), steps, seeded(0), saved=weights)
     compiled = tf.function(network.build(latent_size).__call__, jit_compile=True, autograph=False)
 
     def generate(noise: Floats) -> Floats:

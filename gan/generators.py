@@ -1,20 +1,23 @@
 """Generators: noise (latent, batch) to days (steps, batch) between 0 and 1."""
 
+import math
+
+import numpy as np
 import tensorflow as tf
 
 from gan import layers
-from gan.network import Pass
+from gan.network import Initialiser, Pass
 
 
 def dense(run: Pass, noise: tf.Tensor) -> tf.Tensor:
     """The load paper's Table 2."""
-    return tf.sigmoid(layers.dense(run, "out", _dense_trunk(run, noise), run.network.steps))
+    return _dense_head(run, _dense_trunk(run, noise))
 
 
 def dense_deep(run: Pass, noise: tf.Tensor) -> tf.Tensor:
     """The load paper's Table 3."""
     x = layers.leaky_relu(layers.dense(run, "dense3", _dense_trunk(run, noise), 128))
-    return tf.sigmoid(layers.dense(run, "out", x, run.network.steps))
+    return _dense_head(run, x)
 
 
 def convolutional(run: Pass, noise: tf.Tensor) -> tf.Tensor:
@@ -24,7 +27,21 @@ def convolutional(run: Pass, noise: tf.Tensor) -> tf.Tensor:
     x = tf.reshape(x, (64, quarter, -1))
     x = layers.leaky_relu(layers.conv(run, "conv1", x, 64, upsample=2))
     x = layers.leaky_relu(layers.conv(run, "conv2", x, 32, upsample=2))
-    return tf.sigmoid(layers.conv(run, "out", x, 1)[0])
+    return tf.sigmoid(layers.conv(run, "out", x, 1, start=_at_level(run))[0])
+
+
+def _at_level(run: Pass) -> Initialiser:
+    """The bias that starts a sigmoid at the data's mean.
+
+    From 0.5, a generator reaches the low mean of skewed data by growing its kernels, which leaves
+    a ripple over the day.
+    """
+    level = min(max(run.network.level, 0.001), 0.999)
+    return lambda rng, shape: np.full(shape, math.log(level / (1 - level)))
+
+
+def _dense_head(run: Pass, x: tf.Tensor) -> tf.Tensor:
+    return tf.sigmoid(layers.dense(run, "out", x, run.network.steps, start=_at_level(run)))
 
 
 def _dense_trunk(run: Pass, x: tf.Tensor) -> tf.Tensor:

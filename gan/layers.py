@@ -2,7 +2,8 @@
 
 Tensors are (features, batch) or (channels, steps, batch). With the batch last, a shift in time
 moves whole blocks of memory, and XLA's fastest CPU kernel takes the weight gradients. Convolutions
-are written as matrix products, because XLA's own are very slow on a CPU inside a loop.
+are written as matrix products, because XLA's own are very slow on a CPU inside a loop. `start`
+is a layer's initial bias.
 """
 
 import math
@@ -12,7 +13,7 @@ import numpy as np
 import tensorflow as tf
 
 from gan.data import Floats
-from gan.network import Pass
+from gan.network import Initialiser, Pass
 
 LEAK = 0.2
 NORM_MOMENTUM = 0.99
@@ -32,9 +33,11 @@ def ones(rng: np.random.Generator, shape: tuple[int, ...]) -> Floats:
     return np.ones(shape)
 
 
-def _affine(run: Pass, name: str, *shape: int) -> tuple[tf.Tensor, tf.Tensor]:
+def _affine(
+    run: Pass, name: str, *shape: int, start: Initialiser = zeros
+) -> tuple[tf.Tensor, tf.Tensor]:
     weight = run.network.weight
-    return weight(f"{name}.kernel", shape, glorot), weight(f"{name}.bias", shape[-1:], zeros)
+    return weight(f"{name}.kernel", shape, glorot), weight(f"{name}.bias", shape[-1:], start)
 
 
 def _product(kernel: tf.Tensor, x: tf.Tensor) -> tf.Tensor:
@@ -51,23 +54,25 @@ def _padded(x: tf.Tensor, before: int, after: int) -> tf.Tensor:
     return tf.pad(x, [(0, 0), (before, after), (0, 0)])
 
 
-def dense(run: Pass, name: str, x: tf.Tensor, units: int) -> tf.Tensor:
-    kernel, bias = _affine(run, name, x.shape[0], units)
+def dense(run: Pass, name: str, x: tf.Tensor, units: int, start: Initialiser = zeros) -> tf.Tensor:
+    kernel, bias = _affine(run, name, x.shape[0], units, start=start)
     return _product(kernel, x) + _along_channels(bias, x)
 
 
-def conv(run: Pass, name: str, x: tf.Tensor, filters: int, upsample: int = 1) -> tf.Tensor:
+def conv(
+    run: Pass, name: str, x: tf.Tensor, filters: int, upsample: int = 1, start: Initialiser = zeros
+) -> tf.Tensor:
     """UpSampling1D(upsample), then Conv1D with kernel size 3 and "same" padding.
 
     Each tap's product is taken before the steps are repeated, which divides the work by `upsample`.
     """
     channels, steps, batch = x.shape
-    kernel, bias = _affine(run, name, 3, channels, filters)
+    kernel, bias = _affine(run, name, 3, channels, filters, start=start)
     taps = tf.split(_padded(_product(tf.transpose(kernel, (1, 0, 2)), x), 1, 1), 3)
     phases = []
     for phase in range(upsample):
-        starts = (1 + (phase + shift) // upsample for shift in (-1, 0, 1))
-        phases.append(sum(tap[:, at : at + steps] for tap, at in zip(taps, starts, strict=True)))
+        offsets = (1 + (phase + shift) // upsample for shift in (-1, 0, 1))
+        phases.append(sum(tap[:, at : at + steps] for tap, at in zip(taps, offsets, strict=True)))
     woven = tf.reshape(tf.stack(phases, axis=2), (filters, steps * upsample, batch))
     return woven + _along_channels(bias, x)
 

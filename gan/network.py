@@ -29,9 +29,12 @@ class Network:
         body: Callable[[Pass, tf.Tensor], tf.Tensor],
         steps: int,
         rng: np.random.Generator,
+        *,
+        level: float = 0.5,
         saved: Arrays | None = None,
     ) -> None:
         self.steps = steps  # a day
+        self.level = level  # the mean of the scaled training days
         self.weights: dict[str, tf.Variable] = {}
         self._body = body
         self._rng = rng

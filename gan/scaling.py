@@ -10,6 +10,8 @@ from gan.family import Arrays
 
 # A value that this many days reach is nobody's secret.
 CROWD = 10
+# In a large fleet the crowd grows, by one for this many days.
+DAYS_PER_STRAY = 4000
 # A gap sets readings apart only if it is this share of their distance from the median.
 LEAST_GAP = 0.15
 # From here on a crowd is so small a share that each interval can spare its own strays as well.
@@ -30,7 +32,7 @@ def robust_bounds(values: Floats) -> tuple[Floats, Floats]:
 
 
 def _robust_top(days: Floats) -> Floats:
-    crowd = min(CROWD, max(2, len(days) // 4))
+    crowd = max(2, min(CROWD, len(days) // 4), len(days) // DAYS_PER_STRAY)
     days = _without_strays(days, crowd)
     peaks = days.max(axis=1)
     cap = peaks.max() if np.count_nonzero(peaks == peaks.max()) >= crowd else None

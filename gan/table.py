@@ -47,6 +47,7 @@ class Gan(Row):
     optimiser: str = "adam"  # gan.optimisers
     scaling: str = "min_max"  # gan.scaling
     learning_rate: float = 2e-4
+    averaging: float = 0.99  # decay an epoch of the generator's saved average; 0 keeps the last
     epochs: int = 1000
     batch_size: int = 128
     latent_size: int = 16

@@ -27,32 +27,36 @@ class Batch(NamedTuple):
 
 
 class Trainer:
-    """The networks and optimisers of a row. All randomness comes from `rng`."""
+    """Trains a row on scaled `days` (days, steps). All randomness comes from `rng`."""
 
-    def __init__(self, row: Gan, steps: int, rng: np.random.Generator) -> None:
+    def __init__(self, row: Gan, days: Floats, rng: np.random.Generator) -> None:
+        steps, level = days.shape[1], float(days.mean())
+        self.days = days
         self.row = row
         self.rng = rng
-        self.generator = Network(getattr(generators, row.generator), steps, rng)
+        self.generator = Network(getattr(generators, row.generator), steps, rng, level=level)
         self.critic = Network(getattr(critics, row.critic), steps, rng)
         self.generator.build(row.latent_size)
         self.critic.build(steps)
+        self.averaged = self.generator.arrays()
         optimiser = getattr(optimisers, row.optimiser)
         self._generator_descent = Descent(self.generator.trainable, optimiser, row.learning_rate)
         self._critic_descent = Descent(self.critic.trainable, optimiser, row.learning_rate)
         self._compiled_round = tf.function(self._round, jit_compile=True, autograph=False)
 
-    def train(self, days: Floats, progress: Progress) -> dict[str, list[float]]:
-        """Train on scaled days (days, steps), and return each network's loss by epoch."""
+    def train(self, progress: Progress) -> dict[str, list[float]]:
+        """Return each network's loss by epoch, and leave the generator to keep in `averaged`."""
         curves: dict[str, list[float]] = {"critic": [], "generator": []}
         epochs = self.row.epochs
         for epoch in range(1, epochs + 1):
-            for name, loss in zip(curves, self._epoch(days), strict=True):
+            for name, loss in zip(curves, self._epoch(), strict=True):
                 if not math.isfinite(loss):
                     raise TrainingError(
                         f"the {name}'s loss is not finite in epoch {epoch}; "
                         "try another seed or other settings"
                     )
                 curves[name].append(loss)
+            self._average(epoch)
             if epoch % math.ceil(epochs / PROGRESS_REPORTS) == 0 or epoch == epochs:
                 progress(epoch / epochs)
         return curves
@@ -76,8 +80,16 @@ class Trainer:
         both: tuple[tf.Tensor, tf.Tensor] = getattr(losses, self.row.loss)(real_scores, fake_scores)
         return both
 
-    def _epoch(self, days: Floats) -> list[float]:
+    def _average(self, epoch: int) -> None:
+        """The generator circles its optimum, so an average of its weights beats the last ones."""
+        # The ramp keeps the initial weights out of a short run's average.
+        decay = min(self.row.averaging, epoch / (epoch + 9))
+        for name, weight in self.generator.arrays().items():
+            self.averaged[name] = decay * self.averaged[name] + (1 - decay) * weight
+
+    def _epoch(self) -> list[float]:
         """An epoch is one round, as in the load paper's Algorithm 1."""
+        days = self.days
         shape = (self.row.critic_steps + 1, self.row.batch_size)
         batches = Batch(
             real=days[self.rng.integers(len(days), size=shape)],

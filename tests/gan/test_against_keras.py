@@ -86,7 +86,7 @@ def assert_close(ours, theirs):
 )
 def test_outputs_losses_and_gradients_are_those_of_keras(name, steps):
     rng = np.random.default_rng(0)
-    trainer = Trainer(MODELS[name], steps, rng)
+    trainer = Trainer(MODELS[name], rng.random((50, steps), np.float32), rng)
     generator, critic = stock_networks(name, steps)
     for ours, theirs in (trainer.generator, generator), (trainer.critic, critic):
         for weight in ours.weights.values():
