@@ -1,0 +1,178 @@
+"""The `wattloom` command: its names and options. Each command imports only what it needs."""
+
+import signal
+import sys
+from pathlib import Path
+from typing import Annotated
+
+from cyclopts import App, CycloptsError, Parameter
+from pydantic import ValidationError
+
+from gan.table import MODELS
+from schemas.errors import InputError, WattloomError
+from schemas.settings import (
+    CONFIG_FILE,
+    Compute,
+    Modelling,
+    Reading,
+    Sampling,
+    Stores,
+    explain,
+    load_config,
+)
+
+app = App(
+    name="wattloom",
+    help="Synthetic smart-meter data and electricity price scenarios.",
+    default_parameter=Parameter(negative=()),
+    result_action="return_value",
+)
+reproduce = App(name="reproduce", help="Print a paper's result tables for your files.")
+app.command(reproduce)
+
+ReadingFlags = Annotated[Reading, Parameter(name="*", group="Reading a file")]
+ModellingFlags = Annotated[Modelling, Parameter(name="*", group="Training")]
+SamplingFlags = Annotated[Sampling, Parameter(name="*", group="Sampling")]
+StoreFlags = Annotated[Stores, Parameter(name="*", group="Storage")]
+ComputeFlags = Annotated[Compute, Parameter(name="*", group="Training")]
+ConfigFlag = Annotated[
+    Path | None, Parameter(group="Storage", help="The config file: by default wattloom.toml.")
+]
+JsonFlag = Annotated[bool, Parameter(help="Print JSON for another program.")]
+# Frozen, so they can serve as defaults; `model_construct` leaves building validators until used.
+READING, MODELLING, SAMPLING = (
+    Reading.model_construct(),
+    Modelling.model_construct(),
+    Sampling.model_construct(),
+)
+STORES, COMPUTE = Stores.model_construct(), Compute.model_construct()
+
+
+@app.command
+def demo(*, folder: Path = Path("wattloom-demo")) -> int:
+    """Run the whole job on simulated data, with no set-up.
+
+    Args:
+        folder: Where to put the simulated readings and the results.
+    """
+    from deployments.commands.demo import demo
+
+    return demo(folder)
+
+
+@app.command
+def init(*, config: ConfigFlag = None) -> None:
+    """Write a commented wattloom.toml."""
+    path = config or CONFIG_FILE
+    try:
+        with path.open("xb") as file:
+            file.write((Path(__file__).parent / "examples" / "starter.toml").read_bytes())
+    except OSError as error:
+        raise InputError(f"{path}: {error.strerror}") from None
+    print(f"Wrote {path}. Name your data in it, then start `wattloom run`.")
+
+
+@app.command
+def check(file: Path, /, *, json: JsonFlag = False, reading: ReadingFlags = READING) -> None:
+    """Read and validate a file, and say what was understood."""
+    from deployments.commands.check import check
+
+    check(file, reading, as_json=json)
+
+
+@app.command
+def run(
+    file: Path | None = None,
+    /,
+    *,
+    name: str | None = None,
+    reading: ReadingFlags = READING,
+    modelling: ModellingFlags = MODELLING,
+    compute: ComputeFlags = COMPUTE,
+    stores: StoreFlags = STORES,
+    config: ConfigFlag = None,
+) -> int:
+    """Train, score and publish.
+
+    Args:
+        file: The readings. Without it, the datasets of wattloom.toml are run.
+        name: The dataset's public name; without FILE, the one dataset of the config to run.
+    """
+    from deployments.commands.run import choose_datasets, run
+
+    chosen = choose_datasets(load_config(config), file, name, reading)
+    return run(chosen.resolved(reading, modelling, compute, stores))
+
+
+@app.command
+def sample(
+    dataset: str,
+    /,
+    *,
+    to: Path,
+    sampling: SamplingFlags = SAMPLING,
+    stores: StoreFlags = STORES,
+    config: ConfigFlag = None,
+) -> None:
+    """Draw more data from a saved model.
+
+    Args:
+        dataset: The dataset's name.
+        to: The Parquet or CSV file to write.
+    """
+    from deployments.environment import prepare_environment
+    from tasks.publish.stores import open_stores
+    from tasks.train.sample import sample
+
+    prepare_environment()
+    _, private = open_stores(load_config(config).resolved(stores))
+    print(f"Wrote {to} from {sample(private, dataset, sampling, to)}.")
+
+
+@app.command
+def models() -> None:
+    """List the models."""
+    from deployments.terminal import show_table
+
+    rows = [(name, row.summary, row.source) for name, row in MODELS.items()]
+    show_table(["Model", "What it is", "Source"], rows)
+
+
+@reproduce.command(name="load")
+def reproduce_load(
+    files: list[Path],
+    /,
+    *,
+    grid: bool = False,
+    reading: ReadingFlags = READING,
+    modelling: ModellingFlags = MODELLING,
+    compute: ComputeFlags = COMPUTE,
+) -> int:
+    """The load paper's Table 7: all days, raw range, nothing published.
+
+    Args:
+        files: The readings, a dataset in each file.
+        grid: Run the paper's search over 108 settings of conv1d-wgan-gp instead.
+    """
+    from deployments.commands.reproduce import reproduce_load
+
+    return reproduce_load(files, [Reading(kind="load"), reading, modelling, compute], grid=grid)
+
+
+def main(arguments: list[str] | None = None) -> int:
+    try:
+        return app(arguments, exit_on_error=False, print_error=False) or 0
+    except CycloptsError as error:
+        cause = error.__cause__
+        return _fail(
+            InputError(explain(cause) if isinstance(cause, ValidationError) else str(error))
+        )
+    except WattloomError as error:
+        return _fail(error)
+    except KeyboardInterrupt:
+        return 128 + signal.SIGINT
+
+
+def _fail(error: WattloomError) -> int:
+    print(f"wattloom: {error}", file=sys.stderr)
+    return error.exit_status

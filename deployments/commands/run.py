@@ -1,0 +1,81 @@
+"""`wattloom run`."""
+
+import os
+from pathlib import Path
+
+from deployments.launch import launch
+from deployments.terminal import complain, progress_bars, say, show_table
+from gan.table import MODELS
+from schemas.errors import InputError
+from schemas.records import Failure, Outcome
+from schemas.settings import Config, Dataset, Reading, default_name
+from tasks.evaluate.load_tables import TABLE_1
+from tasks.publish.store import open_store
+from tasks.publish.stores import check_stores
+
+
+def choose_datasets(
+    config: Config, file: Path | None, name: str | None, reading: Reading
+) -> Config:
+    """Narrow the config to FILE, or to the dataset that --name picks."""
+    if file:
+        require_file(file)
+        name = name or default_name(file, reading.kind or "load")
+        return config.only({name: Dataset(source=str(file))})
+    if not config.datasets:
+        raise InputError("nothing to run: name a FILE, or list datasets in wattloom.toml")
+    if name and name not in config.datasets:
+        raise InputError(f'no dataset "{name}" in the config, only {", ".join(config.datasets)}')
+    return config.only({name: config.datasets[name]}) if name else config
+
+
+def require_file(file: Path) -> None:
+    """Refuse the plainest mistakes without waiting for Prefect to start."""
+    if not os.path.exists(file):  # noqa: PTH110 (Path.exists can raise)
+        raise InputError(f"{file}: no such file")
+    if file.is_file() and not file.stat().st_size:
+        raise InputError(f"{file}: the file is empty")
+
+
+def run(config: Config, *, simulated: bool = False) -> int:
+    check_stores(config, [dataset.source for dataset in config.datasets.values()])
+    jobs = sum(len(dataset.model or MODELS) for dataset in config.datasets.values())
+    with progress_bars() as move:
+        outcomes = launch("flows.regenerate:regenerate", config, jobs, move, simulated=simulated)
+    for name, outcome in outcomes.items():
+        _show(name, outcome, config)
+    return report_failures(outcomes, config)
+
+
+def _show(name: str, outcome: Outcome, config: Config) -> None:
+    if outcome.data:
+        say(f"\n{name}: {outcome.data.cleaning}")
+    if not outcome.release:
+        return
+    manifest, out = outcome.release.manifest, open_store(config.out)
+    rows = [
+        [
+            model,
+            "best" if model == manifest.best else result.status,
+            *(f"{result.scores[key]:.3f}" if result.scores else "" for key in TABLE_1),
+            f"{result.train_seconds:.0f} s" if result.train_seconds is not None else "",
+        ]
+        for model, result in manifest.models.items()
+    ]
+    show_table(
+        ["Model", "Status", *(grades.title for grades in TABLE_1.values()), "Training"], rows
+    )
+    say(f"Synthetic data: {out.link(f'{name}/{manifest.synthetic}')}")
+    say(f"Open the report: {out.link(f'{name}/{manifest.report}')}")
+
+
+def report_failures(outcomes: dict[str, Outcome], config: Config) -> int:
+    """Print what failed, and return the exit status."""
+    for name, outcome in outcomes.items():
+        for label, job in outcome.jobs.items():
+            if isinstance(job, Failure):
+                complain(f"{name} × {label} failed: {job.reason}")
+        if outcome.failure:
+            source = "" if outcome.data else f"{config.datasets[name].source}: "
+            complain(f"{name} failed: {source}{outcome.failure.reason}")
+    return max(outcome.exit_status for outcome in outcomes.values())

@@ -1,0 +1,26 @@
+"""The papers' experiments. Nothing is held out and nothing is published."""
+
+from prefect import flow
+
+from flows.context import active_config
+from flows.fanout import Outcomes, conclude, train_all
+from schemas.records import Data, Job
+from tasks.evaluate.load_tables import GRID, PAPER_MODELS, PAPER_PICK
+from tasks.train.plan import paper_job
+
+
+@flow(persist_result=False)
+def reproduce_load(grid: bool = False) -> Outcomes:
+    """Train the load paper's models, or its pick at each point of its search grid."""
+    config = active_config()
+
+    def plan(data: Data) -> dict[str, Job]:
+        settings = config.datasets[data.dataset]
+        if grid:
+            return {
+                "/".join(map(str, point.values())): paper_job(data, PAPER_PICK, settings, **point)
+                for point in GRID
+            }
+        return {model: paper_job(data, model, settings) for model in settings.model or PAPER_MODELS}
+
+    return conclude(dict(train_all(config, plan)))

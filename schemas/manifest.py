@@ -1,0 +1,86 @@
+"""The manifest: the public record of a release."""
+
+import json
+from datetime import date, datetime
+from typing import Literal, Self
+
+from pydantic import BaseModel, Field
+
+from schemas.errors import StoreError
+from schemas.settings import Kind
+
+FORMAT_VERSION = 1
+
+
+class Record(BaseModel):
+    """A JSON document in a store."""
+
+    def to_bytes(self) -> bytes:
+        return self.model_dump_json(indent=1).encode()
+
+    @classmethod
+    def from_bytes(cls, data: bytes, where: str) -> Self:
+        try:
+            version = json.loads(data).get("format_version", FORMAT_VERSION)
+            if version > FORMAT_VERSION:
+                raise StoreError(
+                    f"{where} has storage format {version} and this Wattloom reads format "
+                    f"{FORMAT_VERSION}; upgrade Wattloom"
+                )
+            return cls.model_validate_json(data)
+        except (ValueError, AttributeError, TypeError):
+            raise StoreError(f"{where} is damaged or was not written by Wattloom") from None
+
+
+class Shape(BaseModel):
+    """What synthetic data has in common with its input, apart from the values."""
+
+    kind: Kind
+    unit: str | None
+    timezone: str | None
+    step_minutes: int
+    first_day: date
+    last_day: date
+    meters: int | None  # None for a single series
+    decimals: int
+
+    @property
+    def value_column(self) -> str:
+        return "load_kw" if self.kind == "load" else "price"
+
+    @property
+    def days(self) -> int:
+        return (self.last_day - self.first_day).days + 1
+
+
+def _absent(value: object) -> bool:
+    return value is None
+
+
+class ModelResult(BaseModel):
+    status: Literal["published", "failed"]
+    reason: str | None = Field(default=None, exclude_if=_absent)
+    synthetic: str | None = Field(default=None, exclude_if=_absent)
+    sha256: str | None = Field(default=None, exclude_if=_absent)
+    train_seconds: float | None = None
+    device: str | None = None
+    settings: dict[str, int | float | str] = {}
+    scores: dict[str, float] = {}
+
+
+class Manifest(Shape, Record):
+    """Paths are relative to the dataset's folder."""
+
+    format_version: int = FORMAT_VERSION
+    dataset: str
+    release: str
+    created: datetime
+    simulated: bool = False  # the input itself was simulated, as in the demo
+    horizon_days: int | None = None
+    seed: int
+    scenarios: int
+    best: str | None
+    synthetic: str | None
+    report: str
+    models: dict[str, ModelResult]
+    versions: dict[str, str]

@@ -1,0 +1,117 @@
+"""What tasks hand each other and keep in the private store: locations and hashes, never data."""
+
+import hashlib
+from typing import Self
+
+from pydantic import BaseModel
+
+from gan.table import Training
+from schemas.errors import ModelError, WattloomError
+from schemas.manifest import FORMAT_VERSION, Manifest, Record, Shape
+
+
+class Cleaning(BaseModel):
+    """Counts of days, summed over meters."""
+
+    whole: int
+    filled: int
+    dropped_gaps: int
+    dropped_empty: int
+    clock_changes: int
+
+    @property
+    def usable(self) -> int:
+        return self.whole + self.filled
+
+    def __str__(self) -> str:
+        parts = [
+            (self.whole, "whole"),
+            (self.filled, "filled (up to two hours missing)"),
+            (self.dropped_gaps, "dropped (more than two hours missing)"),
+            (self.dropped_empty, "dropped (no readings)"),
+        ]
+        return f"{self.usable:,} usable days: " + ", ".join(f"{n:,} {why}" for n, why in parts if n)
+
+
+class Data(BaseModel):
+    """A dataset's prepared days, in the private store."""
+
+    dataset: str
+    private: str
+    sha256: str
+    shape: Shape
+    cleaning: Cleaning
+
+    @property
+    def key(self) -> str:
+        return f"{self.dataset}/data/{self.sha256[:20]}.npz"
+
+
+class Job(Record):
+    """One dataset with one model. Equal jobs share a folder, so none is done twice."""
+
+    data: Data
+    model: str
+    training: Training
+    scenarios: int  # to write; none when only the scores are wanted
+    code: str  # a hash of the program that does it
+
+    def key(self, file: str) -> str:
+        identity = self.model_dump_json(exclude={"data": {"private", "cleaning"}})
+        digest = hashlib.sha256(identity.encode()).hexdigest()[:20]
+        return f"{self.data.dataset}/jobs/{self.model}-{digest}/{file}"
+
+
+class Trained(Record):
+    """A finished job."""
+
+    model_key: str
+    sample_key: str  # synthetic days for the scores and plots
+    synthetic_key: str | None
+    sha256: str | None
+    train_seconds: float
+    device: str
+    settings: dict[str, int | float | str]
+    losses: dict[str, list[float]]
+    scores: dict[str, float] = {}
+
+
+class Failure(BaseModel):
+    reason: str
+    exit_status: int = 1
+    public_reason: str = "the job did not finish; the run's log says why"
+
+    @classmethod
+    def of(cls, error: Exception) -> Self:
+        if isinstance(error, ModelError):
+            return cls(reason=str(error), public_reason=str(error))
+        if isinstance(error, WattloomError):
+            return cls(reason=str(error), exit_status=error.exit_status)
+        return cls(reason=f"the task died ({type(error).__name__})")
+
+
+class Release(Record):
+    """The private side of a release."""
+
+    format_version: int = FORMAT_VERSION
+    manifest: Manifest
+    data: Data
+    jobs: dict[str, Trained]
+
+    @property
+    def key(self) -> str:
+        return f"{self.data.dataset}/releases/{self.manifest.release}/release.json"
+
+
+class Outcome(BaseModel):
+    """How far one dataset came in a run."""
+
+    data: Data | None = None
+    jobs: dict[str, Trained | Failure] = {}
+    release: Release | None = None
+    failure: Failure | None = None  # of the dataset as a whole
+
+    @property
+    def exit_status(self) -> int:
+        parts = [self.failure, *self.jobs.values()]
+        return max((part.exit_status for part in parts if isinstance(part, Failure)), default=0)

@@ -1,0 +1,194 @@
+"""Every setting, defined once for the command line and for wattloom.toml."""
+
+import hashlib
+import tomllib
+import zoneinfo
+from datetime import date
+from pathlib import Path
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationError
+
+from gan.table import MODELS
+from schemas.errors import InputError
+
+CONFIG_FILE = Path("wattloom.toml")
+Kind = Literal["load", "price"]
+
+
+def _known_model(name: str) -> str:
+    if name not in MODELS:
+        raise ValueError(f'unknown model "{name}"; the models are {", ".join(MODELS)}')
+    return name
+
+
+def _known_zone(name: str) -> str:
+    zones = {zone.casefold(): zone for zone in zoneinfo.available_timezones()}
+    if name.casefold() not in zones:
+        raise ValueError(f'unknown time zone "{name}"; use a name such as Europe/Berlin or UTC')
+    return zones[name.casefold()]
+
+
+def _usable_name(name: str) -> str:
+    folder_like = name.isprintable() and name == name.strip() and not set(name) & set("/\\")
+    if not (folder_like and 0 < len(name) <= 80) or name.startswith(".") or name == "index.html":
+        raise ValueError("a dataset's name is a folder name of 1 to 80 characters, without slashes")
+    return name
+
+
+ModelName = Annotated[str, AfterValidator(_known_model)]
+DatasetName = Annotated[str, AfterValidator(_usable_name)]
+Seed = Annotated[int, Field(ge=0, lt=2**31)]
+Count = Annotated[int, Field(ge=1, le=1_000_000)]
+
+
+class Settings(BaseModel):
+    model_config = ConfigDict(
+        extra="forbid", frozen=True, use_attribute_docstrings=True, defer_build=True
+    )
+
+    def given(self) -> dict[str, Any]:
+        """The settings that were named, which override those from a wider scope."""
+        return {name: getattr(self, name) for name in self.model_fields_set}
+
+    @classmethod
+    def parse(cls, values: dict[str, Any], where: str = "") -> Self:
+        try:
+            return cls.model_validate(values)
+        except ValidationError as error:
+            raise InputError(where + explain(error)) from None
+
+
+def explain(error: ValidationError) -> str:
+    """Name each bad key and its fault, without its value, which may be a misplaced secret."""
+    faults = []
+    for fault in error.errors():
+        key = ".".join(part for part in fault["loc"] if isinstance(part, str) and part != "[key]")
+        unknown = fault["type"] == "extra_forbidden"
+        cause = "unknown key" if unknown else fault["msg"].removeprefix("Value error, ")
+        faults.append(f"{key}: {cause}")
+    return "; ".join(faults)
+
+
+class Reading(Settings):
+    """How to read a file. Each is needed only where the file does not say."""
+
+    kind: Kind | None = None
+    """Meter readings (load) or electricity prices (price)."""
+    timezone: Annotated[str, AfterValidator(_known_zone)] | None = None
+    """The zone whose days and clock the data follows, such as Europe/Berlin."""
+    unit: str | None = None
+    """W, kW, MW, Wh, kWh or MWh for load; a label such as EUR/MWh for prices."""
+    stamp: Literal["start", "end"] = "start"
+    """Which end of its interval a timestamp marks."""
+    value: str | None = None
+    """The column of values: its name, or an unambiguous start of it."""
+    duplicates: Literal["first", "last"] | None = None
+    """Which to keep where one interval has different values."""
+    date_order: Literal["dmy", "mdy", "ymd"] | None = None
+    """The order of day, month and year in dates such as 03/04/24."""
+    decimal: Literal["point", "comma"] | None = None
+    """The decimal mark in numbers such as 1,234."""
+
+
+class Modelling(Settings):
+    """What to train, and how much to generate."""
+
+    model: list[ModelName] = []
+    """A model to train; repeat it for several. `wattloom models` lists them."""
+    epochs: Count | None = None
+    """How long to train. By default each model follows its own setting."""
+    seed: Seed = 0
+    """The same seed and data give the same output."""
+    scenarios: Count | None = None
+    """How many synthetic runs through time to make: by default 10, or 1 for a fleet."""
+
+
+class Sampling(Settings):
+    """What to draw from a saved model."""
+
+    model: ModelName | None = None
+    """Which model of the newest release to use: by default its best."""
+    start: date | None = None
+    """The first day, as 2030-01-31: by default the input's."""
+    days: Count | None = None
+    """How many days: by default as many as the input spans."""
+    scenarios: Count = 1
+    """How many synthetic runs through time to make."""
+    seed: Seed = 0
+    """The same seed gives the same output."""
+
+
+class Stores(Settings):
+    """Where results go. A location is a folder or s3://bucket/prefix."""
+
+    out: str = "synthetic"
+    """The public store, which is safe to hand to outsiders."""
+    private: str = ".wattloom"
+    """The private store, for everything that reveals real readings."""
+
+
+class Compute(Settings):
+    """Where jobs run."""
+
+    workers: Count | None = None
+    """How many jobs run at once: by default one for each core."""
+
+
+class Dataset(Reading, Modelling):
+    source: str
+    """The file to read."""
+
+
+class Config(Stores, Compute, Modelling):
+    """wattloom.toml. Modelling keys at the top are defaults for every dataset."""
+
+    datasets: dict[DatasetName, Dataset] = {}
+
+    def resolved(self, *flags: Settings) -> Self:
+        """Apply flags over each dataset's own keys, and those over the defaults."""
+        given = {key: value for group in flags for key, value in group.given().items()}
+        shared = _part(self.given(), Modelling)
+        datasets = {
+            name: shared | dataset.given() | _part(given, Dataset)
+            for name, dataset in self.datasets.items()
+        }
+        return self.parse(self.given() | _part(given, Config) | {"datasets": datasets})
+
+    def only(self, datasets: dict[str, Dataset]) -> Self:
+        return self.parse(self.given() | {"datasets": datasets})
+
+
+def _part(values: dict[str, Any], group: type[Settings]) -> dict[str, Any]:
+    return {key: value for key, value in values.items() if key in group.model_fields}
+
+
+def load_config(path: Path | None) -> Config:
+    """Read the config, whose relative paths start at its own folder. The default may be absent."""
+    if path is None and not CONFIG_FILE.exists():
+        return Config()
+    path = path or CONFIG_FILE
+    try:
+        values = tomllib.loads(path.read_text(encoding="utf-8-sig"))
+    except OSError as error:
+        raise InputError(f"{path}: {error.strerror}") from None
+    except ValueError as error:
+        raise InputError(f"{path}: not valid TOML: {error}") from None
+    config = Config.parse(values, f"{path}: ")
+
+    def anchored(location: str) -> str:
+        return location if "://" in location else str(path.parent / Path(location).expanduser())
+
+    datasets = {
+        name: dataset.model_copy(update={"source": anchored(dataset.source)})
+        for name, dataset in config.datasets.items()
+    }
+    stores = {"out": anchored(config.out), "private": anchored(config.private)}
+    return config.model_copy(update={"datasets": datasets, **stores})
+
+
+def default_name(file: Path, kind: Kind) -> str:
+    """A dataset's name is public, and a meter export's often holds a meter number or a person."""
+    if kind == "price":
+        return file.stem
+    return "load-" + hashlib.sha256(file.stem.encode()).hexdigest()[:6]

@@ -1,0 +1,131 @@
+"""From readings to whole local days, as in section 3.1.5 of the load paper."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from gan.data import Bools, Dates, Days, Floats, Ints
+from schemas.errors import InputError
+from schemas.manifest import Shape
+from schemas.records import Cleaning
+from tasks.ingest.clock import DAY_MINUTES, timeline, wall_seconds
+from tasks.ingest.read import Readings
+
+STEPS_MINUTES = (15, 30, 60)
+MOST_MISSING_MINUTES = 120
+FEWEST_DAYS = 50
+MOST_VALUES = 500_000_000
+MOST_DECIMALS = 6
+
+
+@dataclass(frozen=True)
+class Prepared:
+    days: Days
+    meter_ids: list[str]  # by series number
+    shape: Shape
+    cleaning: Cleaning
+
+    def require_enough(self) -> None:
+        if len(self.days) < FEWEST_DAYS:
+            raise InputError(f"too short to train on, which takes {FEWEST_DAYS}: {self.cleaning}")
+
+
+def prepare(readings: Readings) -> Prepared:
+    step = _model_step(readings.step_seconds)
+    meters = readings.table["meter_id"].cat.remove_unused_categories()
+    grid = _grid(readings, meters.cat.codes.to_numpy(np.int32), step)
+    span = np.arange(grid.dates.min(), grid.dates.max() + 1)
+    visits = _visits(span, step, readings.timezone)
+    day = (grid.dates - span[0]).astype(int)
+    absent = np.isnan(grid.values)
+    missing = (absent & (visits > 0)[day]).sum(axis=1) * step
+    usable, empty = missing <= MOST_MISSING_MINUTES, absent.all(axis=1)
+    decimals = _decimals(grid.values)
+    _interpolate(grid.values, usable & absent.any(axis=1), decimals)
+    cleaning = Cleaning(
+        whole=(missing == 0).sum(),
+        filled=(usable & (missing > 0)).sum(),
+        dropped_gaps=(~usable & ~empty).sum(),
+        dropped_empty=empty.sum(),
+        clock_changes=(usable & (visits != 1).any(axis=1)[day]).sum(),
+    )
+    count = len(meters.cat.categories)
+    shape = Shape(
+        kind=readings.columns.kind,
+        unit="kW" if readings.columns.kind == "load" else readings.columns.unit,
+        timezone=readings.timezone,
+        step_minutes=step,
+        first_day=span[0].item(),
+        last_day=span[-1].item(),
+        meters=count if readings.columns.meter and count > 1 else None,
+        decimals=decimals,
+    )
+    days = Days(grid.values[usable].astype(np.float32), grid.dates[usable], grid.series[usable])
+    return Prepared(days, list(meters.cat.categories), shape, cleaning)
+
+
+def _model_step(seconds: int) -> int:
+    if seconds < STEPS_MINUTES[0] * 60:
+        return STEPS_MINUTES[0]
+    if seconds / 60 not in STEPS_MINUTES:
+        raise InputError(
+            f"the readings are {seconds / 60:g} minutes apart; the step must be 60, 30 or 15 "
+            "minutes, or finer"
+        )
+    return seconds // 60
+
+
+def _grid(readings: Readings, series: Ints, step: int) -> Days:
+    """Average readings into a row for each day of each meter's span, with NaN where too few."""
+    wall, values = wall_seconds(readings.table["timestamp"]), readings.table["value"].to_numpy()
+    own, width = readings.step_seconds, DAY_MINUTES // step
+    if own == step * 60 and (off_grid := wall % own != 0).any():
+        raise InputError(
+            f"{np.count_nonzero(off_grid):,} timestamps are off the local {step}-minute grid, the "
+            f"first in data row {readings.table.index[off_grid].min() + 1}"
+        )
+    if own % 60 == 0 and (piece := math.gcd(own, step * 60)) < own:
+        # A 10-minute reading can straddle two quarter hours, so it is shared out in pieces.
+        wall = (wall[:, None] + np.arange(0, own, piece)).ravel()
+        values, series, own = values.repeat(own // piece), series.repeat(own // piece), piece
+    slots = wall // (step * 60)
+    starts = np.flatnonzero(np.diff(series, prepend=-1))
+    first = np.minimum.reduceat(slots, starts) // width
+    lengths = np.maximum.reduceat(slots, starts) // width - first + 1
+    if (size := int(lengths.sum()) * width) > MOST_VALUES:
+        raise InputError(f"the meters span {size:,} intervals, and the limit is {MOST_VALUES:,}")
+    shift = np.cumsum(lengths) - lengths - first  # from a day's number to its row
+    slots += (shift * width)[series]
+    counts = np.bincount(slots, minlength=size)
+    means = np.bincount(slots, values, minlength=size) / np.maximum(counts, 1)
+    means[counts * own * 2 < step * 60] = np.nan
+    owner = np.arange(len(starts), dtype=np.int32).repeat(lengths)
+    return Days(
+        means.reshape(-1, width), (np.arange(len(owner)) - shift[owner]).astype("M8[D]"), owner
+    )
+
+
+def _visits(span: Dates, step: int, zone: str | None) -> Ints:
+    """How often the clock passes through each interval: 0 or 2 at a clock change."""
+    width = DAY_MINUTES // step
+    return np.bincount(timeline(span, step, zone)[1], minlength=len(span) * width).reshape(
+        -1, width
+    )
+
+
+def _interpolate(values: Floats, rows: Bools, decimals: int) -> None:
+    filled = pd.DataFrame(values[rows].T).interpolate(limit_direction="both")
+    values[rows] = filled.to_numpy().T.round(decimals)
+
+
+def _decimals(values: Floats) -> int:
+    """The decimals that nearly all readings need."""
+    sample = values[:: max(1, len(values) // 2000)].ravel()
+    sample = sample[np.isfinite(sample) & (sample != 0)]
+    for decimals in range(MOST_DECIMALS):
+        exact = np.isclose(sample, sample.round(decimals), rtol=2e-7, atol=0)
+        if exact.sum() >= 0.995 * len(sample):
+            return decimals
+    return MOST_DECIMALS

@@ -1,0 +1,33 @@
+"""The pair of stores that a run writes to."""
+
+from pathlib import Path, PurePath, PurePosixPath
+
+from schemas.errors import InputError, StoreError
+from schemas.settings import Stores
+from tasks.publish.store import Store, open_store
+
+
+def open_stores(stores: Stores) -> tuple[Store, Store]:
+    """Return the public and the private store."""
+    return open_store(stores.out), open_store(stores.private, private=True)
+
+
+def check_stores(stores: Stores, sources: list[str]) -> None:
+    """Refuse, before any work, stores that cannot be written or that would expose readings."""
+    out, private = _place(stores.out), _place(stores.private)
+    if out.is_relative_to(private) or private.is_relative_to(out):
+        raise InputError(
+            f"the public store {stores.out} and the private store {stores.private} overlap; "
+            "keep them apart, so that the first is safe to share"
+        )
+    if any(_place(source).is_relative_to(out) for source in sources):
+        raise InputError(f"the public store {stores.out} holds the real data; choose another --out")
+    try:
+        for store in open_stores(stores):
+            store.check()
+    except StoreError as error:
+        raise InputError(str(error)) from None
+
+
+def _place(location: str) -> PurePath:
+    return PurePosixPath(location) if "://" in location else Path(location).expanduser().resolve()

@@ -1,0 +1,65 @@
+"""The look of every chart, and its way into a page."""
+
+import io
+import re
+from collections.abc import Callable
+from functools import wraps
+from typing import Concatenate, ParamSpec
+
+import matplotlib
+from markupsafe import Markup
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+
+REAL, SYNTHETIC, OTHER = "#33475b", "#e07b22", "#2a9d8f"
+STYLE = {
+    "axes.edgecolor": "#b8c0c8",
+    "axes.grid": True,
+    "axes.axisbelow": True,
+    "axes.labelcolor": "#55616d",
+    "axes.spines.right": False,
+    "axes.spines.top": False,
+    "axes.xmargin": 0,
+    "font.size": 9,
+    "grid.color": "#edf0f2",
+    "legend.frameon": False,
+    "legend.handlelength": 1.2,
+    "lines.linewidth": 1.5,
+    "svg.fonttype": "none",
+    "svg.hashsalt": "wattloom",
+    "text.parse_math": False,
+    "xtick.color": "#55616d",
+    "ytick.color": "#55616d",
+}
+Arguments = ParamSpec("Arguments")
+
+
+def chart(draw: Callable[Concatenate[Axes, Arguments], None]) -> Callable[Arguments, Markup]:
+    """Turn a function that draws on axes into one that returns inline SVG."""
+
+    @wraps(draw)
+    def svg(*arguments: Arguments.args, **named: Arguments.kwargs) -> Markup:
+        with matplotlib.rc_context(STYLE):  # type: ignore[arg-type]
+            figure = Figure(figsize=(4.4, 2.8))
+            # Fixed margins cost a third of what measuring the labels does.
+            axes = figure.add_axes((0.15, 0.16, 0.82, 0.74))
+            draw(axes, *arguments, **named)
+            if axes.get_legend_handles_labels()[0]:
+                axes.legend(
+                    loc="lower left", bbox_to_anchor=(-0.02, 0.98), ncols=4, columnspacing=1
+                )
+            text = io.StringIO()
+            figure.savefig(text, format="svg", transparent=True)
+        body = text.getvalue()
+        body = re.sub(
+            r"<(metadata|style)\b.*?</\1>", "", body[body.index("<svg") :], flags=re.DOTALL
+        )
+        body = re.sub(r' (xmlns(:\w+)?|id)="(?![mp][0-9a-f]{10})[^"]*"', "", body)
+        return Markup(re.sub(r"\s+", " ", _short_coordinates(body)))
+
+    return svg
+
+
+def _short_coordinates(svg: str) -> str:
+    """Hundredths of a point are enough for the eye, and more would only encode exact values."""
+    return re.sub(r"<[^>]+>", lambda tag: re.sub(r"(\d\.\d\d)\d+", r"\1", tag[0]), svg)

@@ -1,0 +1,65 @@
+"""The process that trains one job. It reports to its parent in JSON lines on standard output."""
+
+import hashlib
+import json
+import os
+import sys
+import time
+from pathlib import Path
+
+from gan.model import fit, save
+from gan.table import TrainingError
+from schemas.errors import WattloomError
+from schemas.records import Job, Trained
+from tasks.arrays import pack, unpack
+from tasks.lifeline import follow_parent
+from tasks.publish.store import open_store
+from tasks.train.scenarios import Scenarios, write_parquet
+
+
+def train(job: Job, scratch: Path) -> Trained:
+    store = open_store(job.data.private, private=True)
+    days = unpack(store.read(job.data.key))
+    started = time.perf_counter()
+    model = fit(job.model, days, job.training, lambda done: say(progress=done))
+    trained = Trained(
+        model_key=job.key("model.zip"),
+        sample_key=job.key("sample.npz"),
+        synthetic_key=None,
+        sha256=None,
+        train_seconds=round(time.perf_counter() - started, 2),
+        device=model.device,
+        settings=model.settings,
+        losses=model.losses,
+    )
+    store.write(trained.model_key, save(model))
+    order = Scenarios(model, job.data.shape, job.training.seed)
+    store.write(trained.sample_key, pack(order.days(job.scenarios)))
+    if job.scenarios:
+        path = scratch / "synthetic.parquet"
+        write_parquet(order.tables(job.scenarios), path)
+        with path.open("rb") as file:
+            trained.sha256 = hashlib.file_digest(file, "sha256").hexdigest()
+        trained.synthetic_key = job.key(path.name)
+        store.upload(trained.synthetic_key, path)
+    return trained
+
+
+def say(**message: object) -> None:
+    print(json.dumps(message), flush=True)
+
+
+def main(scratch: Path) -> None:
+    follow_parent()
+    try:
+        job = Job.model_validate_json((scratch / "job.json").read_bytes())
+        say(trained=train(job, scratch).model_dump())
+    except TrainingError as error:
+        say(diverged=str(error))
+    except WattloomError as error:
+        say(error=str(error))
+    os._exit(0)  # all is written, and TensorFlow takes a second to shut down
+
+
+if __name__ == "__main__":
+    main(Path(sys.argv[1]))

@@ -1,0 +1,24 @@
+"""A whole job: train, sample and score, unless the private store shows that it is done."""
+
+from collections.abc import Callable
+
+from schemas.records import Job, Trained
+from tasks.publish.store import open_store
+from tasks.train.supervise import supervise
+
+TRAINING_SHARE = 0.95  # of a job's progress bar
+
+
+def run_job(job: Job, progress: Callable[[float], None], stop: Callable[[], bool]) -> Trained:
+    store, key = open_store(job.data.private, private=True), job.key("job.json")
+    if done := store.read_tagged(key):
+        return Trained.from_bytes(done[0], key)
+    trained = supervise(job, lambda share: progress(share * TRAINING_SHARE), stop)
+
+    from tasks.arrays import unpack
+    from tasks.evaluate.load_paper import paper_scores
+
+    real, synthetic = (unpack(store.read(key)) for key in (job.data.key, trained.sample_key))
+    trained.scores = paper_scores(real.values, synthetic.values)
+    store.write(key, trained.to_bytes())
+    return trained

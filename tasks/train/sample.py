@@ -1,0 +1,50 @@
+"""More data from a release's saved model."""
+
+import os
+from datetime import date, timedelta
+from pathlib import Path
+
+from gan.model import ModelFileError, load
+from schemas.errors import InputError, WattloomError
+from schemas.settings import Sampling
+from schemas.tables import FIRST_YEAR, LAST_YEAR
+from tasks.publish.history import newest_release
+from tasks.publish.store import Store, scratch_name
+from tasks.train.scenarios import Scenarios, write_parquet
+
+
+def sample(private: Store, dataset: str, options: Sampling, path: Path) -> str:
+    """Write a Parquet or CSV file, which appears only when whole, and name the model used."""
+    if path.suffix.lower() not in (".parquet", ".csv"):
+        raise InputError(f"{path}: the name must end in .parquet or .csv")
+    release = newest_release(private, dataset)
+    manifest, shape = release.manifest, release.data.shape
+    name = options.model or manifest.best or next(iter(manifest.models))
+    if name not in manifest.models:
+        raise InputError(f'{dataset} has no model "{name}", only {", ".join(manifest.models)}')
+    if (result := manifest.models[name]).status != "published":
+        raise WattloomError(f"{dataset}: {name} is {result.status}: {result.reason}")
+    first, days = options.start or shape.first_day, options.days or shape.days
+    if first.year < FIRST_YEAR or days > (date(LAST_YEAR, 1, 1) - first).days:
+        raise InputError(f"the dates must lie between {FIRST_YEAR} and {LAST_YEAR}")
+    shape = shape.model_copy(update={"first_day": first, "last_day": first + timedelta(days - 1)})
+    try:
+        model = load(private.read(release.jobs[name].model_key))
+    except ModelFileError as error:
+        raise WattloomError(f"{dataset}: {error}") from None
+    tables = Scenarios(model, shape, options.seed).tables(options.scenarios)
+    partial = path.with_name(scratch_name())
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        if path.suffix.lower() == ".parquet":
+            write_parquet(tables, partial)
+        else:
+            for number, table in enumerate(tables):
+                table.to_csv(partial, mode="a", header=number == 0, index=False)
+        partial.replace(path)
+    except OSError as error:
+        raise WattloomError(f"cannot write {path}: {os.strerror(error.errno or 0)}") from None
+    finally:
+        if partial.exists():
+            partial.unlink()
+    return name

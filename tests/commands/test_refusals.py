@@ -1,0 +1,93 @@
+"""Commands that end before any flow starts."""
+
+import json
+import subprocess
+import sys
+
+import pytest
+
+from deployments.simulate import simulate_load
+from schemas.settings import Modelling, load_config
+
+
+@pytest.fixture
+def meter(tmp_path):
+    simulate_load(60).to_csv(tmp_path / "meter.csv", index=False)
+    return "meter.csv"
+
+
+def refusal(result):
+    status, out, err = result
+    assert (status, out, err.count("\n")) == (2, "", 1), err
+    return err
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        ("absent.csv", "absent.csv: no such file"),
+        ("empty.csv", "empty.csv: the file is empty"),
+        ("meter.csv --model gpt", 'unknown model "gpt"; the models are'),
+        ("meter.csv --epochs 0", "epochs: Input should be greater"),
+        ("meter.csv --timezone Mars", "unknown time zone"),
+        ("meter.csv --name ../up", "a dataset's name"),
+        ("meter.csv --out shared --private shared/secret", "overlap"),
+        ("meter.csv --out . --private ../secret", "holds the real data"),
+        ("", "nothing to run"),
+    ],
+)
+def test_run_refuses_with_one_message(command, meter, tmp_path, arguments, cause):
+    (tmp_path / "empty.csv").touch()
+    assert cause in refusal(command("run", *arguments.split()))
+
+
+def test_an_unreachable_bucket_is_refused(command, meter, unreachable_location):
+    assert unreachable_location in refusal(command("run", meter, "--out", unreachable_location))
+
+
+def test_a_forbidden_bucket_is_refused(command, meter, seaweed_location, use_read_only_keys):
+    use_read_only_keys()
+    assert seaweed_location in refusal(command("run", meter, "--out", seaweed_location))
+
+
+def test_unknown_keys_are_named_and_their_values_are_not(command, tmp_path):
+    (tmp_path / "wattloom.toml").write_text(
+        'password = "hunter2"\n[datasets.a]\nsource = "a"\nepoch = 3'
+    )
+    message = refusal(command("run"))
+    assert "password: unknown key" in message
+    assert "datasets.a.epoch: unknown key" in message
+    assert "hunter2" not in message
+
+
+def test_flags_win_over_a_datasets_keys_and_those_over_defaults(tmp_path):
+    path = tmp_path / "wattloom.toml"
+    path.write_text(
+        'seed = 1\nepochs = 1\nscenarios = 1\n[datasets.a]\nsource = "a.csv"\nseed = 2\nepochs = 2'
+    )
+    dataset = load_config(path).resolved(Modelling(seed=0)).datasets["a"]
+    assert (dataset.seed, dataset.epochs, dataset.scenarios) == (0, 2, 1)
+    assert dataset.source == str(tmp_path / "a.csv")
+
+
+def test_init_writes_a_valid_config_and_never_overwrites_one(command):
+    assert command("init")[0] == 0
+    assert load_config(None).datasets
+    assert "exists" in refusal(command("init"))
+
+
+def test_check_prints_what_it_understood(command, meter):
+    found = json.loads(command("check", meter, "--json")[1])
+    assert found["first"] == "2024-01-01T00:00:00+01:00"
+    assert (found["step_minutes"], found["series"], found["readings"]) == (60, 1, 1440)
+    assert found["total_kwh"] == pytest.approx(simulate_load(60)["load_kw"].sum())
+    assert "60 usable days" in command("check", meter)[1]
+
+
+@pytest.mark.parametrize("arguments", [["--help"], ["check", "meter.csv"]])
+def test_quick_commands_import_neither_tensorflow_nor_prefect(meter, tmp_path, arguments):
+    program = (
+        f"import sys; from deployments.cli import main; assert main({arguments}) == 0;"
+        "assert not {'tensorflow', 'prefect'} & set(sys.modules)"
+    )
+    assert subprocess.run([sys.executable, "-c", program], cwd=tmp_path).returncode == 0

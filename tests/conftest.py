@@ -1,0 +1,36 @@
+import os
+
+import pytest
+from hypothesis import settings
+
+from tests.support import Wattloom
+
+pytest_plugins = ["tests.servers"]
+
+settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40, database=None)
+settings.load_profile("seeded")
+for name in [name for name in os.environ if name.startswith("PREFECT_")]:
+    del os.environ[name]  # a developer's own server is none of the tests' business
+
+
+@pytest.fixture(scope="session")
+def prefect_home(tmp_path_factory):
+    return tmp_path_factory.mktemp("prefect")
+
+
+@pytest.fixture
+def wattloom(tmp_path, prefect_home):
+    return Wattloom(tmp_path, prefect_home)
+
+
+@pytest.fixture
+def command(tmp_path, monkeypatch, capsys):
+    """Run a command that needs no flow in this process: (exit status, output, errors)."""
+    from deployments.cli import main
+
+    def run(*arguments):
+        status = main([str(argument) for argument in arguments])
+        return status, *capsys.readouterr()
+
+    monkeypatch.chdir(tmp_path)
+    return run
