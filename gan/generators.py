@@ -22,20 +22,14 @@ def dense_deep(run: Pass, noise: tf.Tensor) -> tf.Tensor:
 
 def convolutional(run: Pass, noise: tf.Tensor) -> tf.Tensor:
     """The load paper's Table 4, starting from a quarter of the day's steps."""
-    quarter = run.network.steps // 4
-    x = layers.leaky_relu(layers.dense(run, "dense", noise, quarter * 64))
-    x = tf.reshape(x, (64, quarter, -1))
+    x = layers.leaky_relu(layers.dense_sequence(run, "dense", noise, 64, run.network.steps // 4))
     x = layers.leaky_relu(layers.conv(run, "conv1", x, 64, upsample=2))
     x = layers.leaky_relu(layers.conv(run, "conv2", x, 32, upsample=2))
     return tf.sigmoid(layers.conv(run, "out", x, 1, start=_at_level(run))[0])
 
 
 def _at_level(run: Pass) -> Initialiser:
-    """The bias that starts a sigmoid at the data's mean.
-
-    From 0.5, a generator reaches the low mean of skewed data by growing its kernels, which leaves
-    a ripple over the day.
-    """
+    """The bias that starts a sigmoid at the data's mean, which in a fleet is far below 0.5."""
     level = min(max(run.network.level, 0.001), 0.999)
     return lambda rng, shape: np.full(shape, math.log(level / (1 - level)))
 

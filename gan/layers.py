@@ -1,4 +1,4 @@
-"""Layers with the maths, weight shapes and initial values of their Keras namesakes.
+"""Layers with the maths and weight shapes of their Keras namesakes.
 
 Tensors are (features, batch) or (channels, steps, batch). With the batch last, a shift in time
 moves whole blocks of memory, and XLA's fastest CPU kernel takes the weight gradients. Convolutions
@@ -57,6 +57,21 @@ def _padded(x: tf.Tensor, before: int, after: int) -> tf.Tensor:
 def dense(run: Pass, name: str, x: tf.Tensor, units: int, start: Initialiser = zeros) -> tf.Tensor:
     kernel, bias = _affine(run, name, x.shape[0], units, start=start)
     return _product(kernel, x) + _along_channels(bias, x)
+
+
+def dense_sequence(run: Pass, name: str, x: tf.Tensor, channels: int, steps: int) -> tf.Tensor:
+    """Dense, then Reshape to a sequence.
+
+    All steps start with the same weights. Different ones imprint a pattern on the day that is too
+    faint for the critic to remove, and plain in a fleet's smallest meters.
+    """
+
+    def alike(rng: np.random.Generator, shape: tuple[int, ...]) -> Floats:
+        return np.repeat(glorot(rng, shape)[:, ::steps], steps, axis=1)
+
+    kernel = run.network.weight(f"{name}.kernel", (x.shape[0], channels * steps), alike)
+    bias = run.network.weight(f"{name}.bias", (channels * steps,), zeros)
+    return tf.reshape(_product(kernel, x) + _along_channels(bias, x), (channels, steps, -1))
 
 
 def conv(

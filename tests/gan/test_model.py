@@ -154,3 +154,10 @@ load(save(fit("copula", days, Training(), lambda _: None))).sample(Draw(days.dat
 print("tensorflow" in sys.modules)
 """
     assert python(code) == ["False", "False"]
+
+
+def test_a_short_run_already_sits_at_the_level_of_skewed_data(make_days):
+    days = make_days()
+    skewed = replace(days, values=days.values**4)
+    made = fit("conv1d-gan", skewed, replace(SHORT, raw_range=True), ignore).sample(DRAW)
+    assert 0.5 < made.mean() / skewed.values.mean() < 2
