@@ -106,7 +106,7 @@ def _stamps(
 
 def _keys(table: pd.DataFrame) -> Ints:
     """One number that orders rows by meter and then by time, with 2**40 seconds for a meter."""
-    seconds = np.asarray(table["timestamp"].values).view(np.int64).clip(-(2**38), 2**38)
+    seconds = np.asarray(table["timestamp"].array.view("i8")).clip(-(2**38), 2**38)
     return np.asarray((table["meter_id"].cat.codes.to_numpy(np.int64) << 40) + seconds)
 
 

@@ -69,7 +69,7 @@ class Scenarios:
                 "scenario": draw.scenarios.astype(np.int32).repeat(len(slots)),
                 **({"meter_id": meter} if self.shape.meters else {}),
                 "timestamp": pd.DatetimeIndex(
-                    np.tile(stamps.values.view(int), count), dtype=stamps.dtype
+                    np.tile(stamps.view("i8"), count), dtype=stamps.dtype
                 ),
                 self.shape.value_column: values.reshape(count, -1).take(slots, axis=1).ravel(),
             }
