@@ -130,6 +130,28 @@ def sample(
 
 
 @app.command
+def evaluate(
+    real: Path,
+    synthetic: Path,
+    /,
+    *,
+    holdout: Path | None = None,
+    json: JsonFlag = False,
+    reading: ReadingFlags = READING,
+) -> int:
+    """Score synthetic data made by any tool, and put it through the gate.
+
+    Args:
+        real: The data that the generator was trained on.
+        synthetic: What it made: readings, or a row for each day and a column for each interval.
+        holdout: Real data that it never saw.
+    """
+    from deployments.commands.evaluate import evaluate
+
+    return evaluate(real, synthetic, holdout, reading, as_json=json)
+
+
+@app.command
 def models() -> None:
     """List the models."""
     from deployments.terminal import show_table

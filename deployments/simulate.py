@@ -35,7 +35,10 @@ def simulate_load(
     rng = np.random.default_rng(seed)
     stamps = _clock(days, step_minutes, start, timezone)
     size, per_hour = len(stamps), 60 / step_minutes
-    hours, weekend = np.asarray(stamps.hour + stamps.minute / 60), np.asarray(stamps.day_of_week >= 5)
+    hours, weekend = (
+        np.asarray(stamps.hour + stamps.minute / 60),
+        np.asarray(stamps.day_of_week >= 5),
+    )
     winter = np.cos(2 * np.pi * (np.asarray(stamps.day_of_year) - 15) / 365)
     cold = np.maximum(winter + 0.5 * _drift(rng, size, 72 * per_hour) + 0.3, 0)
     loads = []

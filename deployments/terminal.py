@@ -33,7 +33,8 @@ def complain(text: str) -> None:
 
 
 def show_table(header: Iterable[str], rows: Iterable[Iterable[str]]) -> None:
-    table = Table(*(Column(name, overflow="fold") for name in header), box=box.SIMPLE_HEAD)
+    columns = (Column(name, overflow="fold") for name in header)
+    table = Table(*columns, box=box.SIMPLE_HEAD, collapse_padding=True, pad_edge=False)
     for row in rows:
         table.add_row(*row)
     out.print(table)

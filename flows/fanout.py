@@ -38,11 +38,11 @@ def settle(future: PrefectFuture[Result]) -> Result | Failure:
 
 
 def train_all(
-    config: Config, plan: Callable[[Data], dict[str, Job]]
+    config: Config, plan: Callable[[Data], dict[str, Job]], *, hold_out: bool
 ) -> Iterator[tuple[str, Outcome]]:
     """Yield each dataset's outcome when its last job has ended."""
     reads = {
-        name: submit(read_dataset, f"read {name}", name, dataset, config.private)
+        name: submit(read_dataset, f"read {name}", name, dataset, config.private, hold_out)
         for name, dataset in config.datasets.items()
     }
     running = {}

@@ -6,30 +6,25 @@ from prefect import flow
 
 from flows.context import active_config
 from flows.fanout import Outcomes, conclude, settle, submit, train_all
-from tasks.publish.release import assemble
-from tasks.publish.task import publish_release
+from schemas.records import Data, Job
+from tasks.publish.task import release_dataset
 from tasks.train.plan import plan_jobs
 
 
 @flow(persist_result=False)
 def regenerate(simulated: bool = False) -> Outcomes:
-    """Read, train, score and publish every dataset."""
+    """Read, train, score, gate and publish every dataset."""
     config, started = active_config(), datetime.now(UTC)
-    outcomes, publishing = {}, {}
-    for name, outcome in train_all(
-        config, lambda data: plan_jobs(data, config.datasets[data.dataset])
-    ):
+
+    def plan(data: Data) -> dict[str, Job]:
+        return plan_jobs(data, config.datasets[data.dataset])
+
+    outcomes, releasing = {}, {}
+    for name, outcome in train_all(config, plan, hold_out=True):
         outcomes[name] = outcome
         if outcome.data:
-            release = assemble(
-                outcome.data, config.datasets[name], outcome.jobs, started, simulated=simulated
-            )
-            if release.manifest.best:
-                publishing[name] = (
-                    release,
-                    submit(publish_release, f"publish {name}", release, config),
-                )
-    for name, (release, future) in publishing.items():
-        outcomes[name].failure = settle(future)
-        outcomes[name].release = None if outcomes[name].failure else release
+            arguments = outcome.data, outcome.jobs, config, started, simulated
+            releasing[name] = submit(release_dataset, f"release {name}", *arguments)
+    for name, future in releasing.items():
+        outcomes[name].end_with(settle(future))
     return conclude(outcomes)

@@ -23,4 +23,4 @@ def reproduce_load(grid: bool = False) -> Outcomes:
             }
         return {model: paper_job(data, model, settings) for model in settings.model or PAPER_MODELS}
 
-    return conclude(dict(train_all(config, plan)))
+    return conclude(dict(train_all(config, plan, hold_out=False)))

@@ -26,6 +26,12 @@ class Days:
     def __getitem__(self, rows: Bools | Ints | slice) -> Self:
         return type(self)(self.values[rows], self.dates[rows], self.series[rows])
 
+    def earlier(self, lag: int, rows: Ints | slice = slice(None)) -> Ints:
+        """The row of the same series `lag` days before each of `rows`, or -1 if there is none."""
+        keys = (self.series.astype(np.int64) << 32) + self.dates.astype(np.int64)
+        found = np.searchsorted(keys, keys[rows] - lag).clip(max=len(keys) - 1)
+        return np.where(keys[found] == keys[rows] - lag, found, -1)
+
 
 @dataclass(frozen=True)
 class Draw:

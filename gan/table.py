@@ -47,7 +47,7 @@ class Gan(Row):
     optimiser: str = "adam"  # gan.optimisers
     scaling: str = "min_max"  # gan.scaling
     learning_rate: float = 2e-4
-    averaging: float = 0.99  # decay an epoch of the generator's saved average; 0 keeps the last
+    averaged_share: float = 0.2  # the kept generator is the mean over this last part of training
     epochs: int = 1000
     batch_size: int = 128
     latent_size: int = 16
@@ -94,6 +94,7 @@ MODELS: dict[str, Row] = {
         source="load paper, section 2.6 and Table 5",
         generator="convolutional",
         critic="convolutional",
+        averaged_share=0.6,
         loss="wasserstein",
         penalty="interpolated_gradient",
     ),

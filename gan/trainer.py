@@ -82,8 +82,8 @@ class Trainer:
 
     def _average(self, epoch: int) -> None:
         """The generator circles its optimum, so an average of its weights beats the last ones."""
-        # The ramp keeps the initial weights out of a short run's average.
-        decay = min(self.row.averaging, epoch / (epoch + 9))
+        first = int(self.row.epochs * (1 - self.row.averaged_share))
+        decay = 1 - 1 / max(1, epoch - first)
         for name, weight in self.generator.arrays().items():
             self.averaged[name] = decay * self.averaged[name] + (1 - decay) * weight
 

@@ -1,5 +1,8 @@
 """The errors that a person is meant to read. None of them quotes a reading or a meter id."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 
 class WattloomError(Exception):
     """A failure whose message names the cause and the way out."""
@@ -17,5 +20,18 @@ class StoreError(WattloomError):
     """A store cannot be reached, read or written."""
 
 
+class FormatError(StoreError):
+    """A stored file is damaged, foreign, or from a later version."""
+
+
 class ModelError(WattloomError):
     """A model could not be trained. The message names no location, so a manifest may hold it."""
+
+
+@contextmanager
+def naming(file: object) -> Iterator[None]:
+    """Put the file before a message. Readers leave it out, since a path must not reach a log."""
+    try:
+        yield
+    except InputError as error:
+        raise InputError(f"{file}: {error}") from None

@@ -6,7 +6,7 @@ from typing import Literal, Self
 
 from pydantic import BaseModel, Field
 
-from schemas.errors import StoreError
+from schemas.errors import FormatError
 from schemas.settings import Kind
 
 FORMAT_VERSION = 1
@@ -23,13 +23,13 @@ class Record(BaseModel):
         try:
             version = json.loads(data).get("format_version", FORMAT_VERSION)
             if version > FORMAT_VERSION:
-                raise StoreError(
+                raise FormatError(
                     f"{where} has storage format {version} and this Wattloom reads format "
                     f"{FORMAT_VERSION}; upgrade Wattloom"
                 )
             return cls.model_validate_json(data)
         except (ValueError, AttributeError, TypeError):
-            raise StoreError(f"{where} is damaged or was not written by Wattloom") from None
+            raise FormatError(f"{where} is damaged or was not written by Wattloom") from None
 
 
 class Shape(BaseModel):
@@ -57,15 +57,26 @@ def _absent(value: object) -> bool:
     return value is None
 
 
-class ModelResult(BaseModel):
-    status: Literal["published", "failed"]
+class Scores(BaseModel):
+    scores: dict[str, float] = {}
+    errors: dict[str, float] = {}  # one standard deviation of each score
+
+    def shown(self, name: str) -> str:
+        if name not in self.scores:
+            return "–"
+        error = f" ±{self.errors[name]:.2f}" if self.errors.get(name, 0) >= 0.005 else ""
+        return f"{self.scores[name]:.3f}{error}"
+
+
+class ModelResult(Scores):
+    status: Literal["published", "withheld", "failed"]
     reason: str | None = Field(default=None, exclude_if=_absent)
     synthetic: str | None = Field(default=None, exclude_if=_absent)
     sha256: str | None = Field(default=None, exclude_if=_absent)
     train_seconds: float | None = None
     device: str | None = None
     settings: dict[str, int | float | str] = {}
-    scores: dict[str, float] = {}
+    limits: dict[str, float] = {}  # what the gate held each score to
 
 
 class Manifest(Shape, Record):
@@ -79,8 +90,10 @@ class Manifest(Shape, Record):
     horizon_days: int | None = None
     seed: int
     scenarios: int
+    privacy_gate: bool
     best: str | None
     synthetic: str | None
     report: str
     models: dict[str, ModelResult]
+    real: Scores  # what real data scores in a model's place
     versions: dict[str, str]

@@ -7,7 +7,14 @@ from pydantic import BaseModel
 
 from gan.table import Training
 from schemas.errors import ModelError, WattloomError
-from schemas.manifest import FORMAT_VERSION, Manifest, Record, Shape
+from schemas.manifest import FORMAT_VERSION, Manifest, Record, Scores, Shape
+
+TREATMENTS = (
+    "whole",
+    "filled (up to two hours missing)",
+    "dropped (more than two hours missing)",
+    "dropped (no readings)",
+)
 
 
 class Cleaning(BaseModel):
@@ -24,12 +31,8 @@ class Cleaning(BaseModel):
         return self.whole + self.filled
 
     def __str__(self) -> str:
-        parts = [
-            (self.whole, "whole"),
-            (self.filled, "filled (up to two hours missing)"),
-            (self.dropped_gaps, "dropped (more than two hours missing)"),
-            (self.dropped_empty, "dropped (no readings)"),
-        ]
+        counts = self.whole, self.filled, self.dropped_gaps, self.dropped_empty
+        parts = zip(counts, TREATMENTS, strict=True)
         return f"{self.usable:,} usable days: " + ", ".join(f"{n:,} {why}" for n, why in parts if n)
 
 
@@ -41,10 +44,11 @@ class Data(BaseModel):
     sha256: str
     shape: Shape
     cleaning: Cleaning
+    held_out_days: int
+    held_out_meters: int  # none where days are held out
 
-    @property
-    def key(self) -> str:
-        return f"{self.dataset}/data/{self.sha256[:20]}.npz"
+    def key(self, file: str) -> str:
+        return f"{self.dataset}/data/{self.sha256[:20]}/{file}"
 
 
 class Job(Record):
@@ -62,7 +66,7 @@ class Job(Record):
         return f"{self.data.dataset}/jobs/{self.model}-{digest}/{file}"
 
 
-class Trained(Record):
+class Trained(Scores, Record):
     """A finished job."""
 
     model_key: str
@@ -73,7 +77,6 @@ class Trained(Record):
     device: str
     settings: dict[str, int | float | str]
     losses: dict[str, list[float]]
-    scores: dict[str, float] = {}
 
 
 class Failure(BaseModel):
@@ -98,9 +101,8 @@ class Release(Record):
     data: Data
     jobs: dict[str, Trained]
 
-    @property
-    def key(self) -> str:
-        return f"{self.data.dataset}/releases/{self.manifest.release}/release.json"
+    def key(self, file: str) -> str:
+        return f"{self.data.dataset}/releases/{self.manifest.release}/{file}"
 
 
 class Outcome(BaseModel):
@@ -110,6 +112,14 @@ class Outcome(BaseModel):
     jobs: dict[str, Trained | Failure] = {}
     release: Release | None = None
     failure: Failure | None = None  # of the dataset as a whole
+
+    def end_with(self, result: Release | Failure) -> None:
+        if isinstance(result, Failure):
+            self.failure = result
+            return
+        self.release = result
+        if not result.manifest.best:
+            self.failure = Failure(reason="no model passed the gate, so nothing was published")
 
     @property
     def exit_status(self) -> int:

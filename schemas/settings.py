@@ -102,6 +102,8 @@ class Modelling(Settings):
     """The same seed and data give the same output."""
     scenarios: Count | None = None
     """How many synthetic runs through time to make: by default 10, or 1 for a fleet."""
+    gate: Literal["on", "off"] | None = None
+    """Whether output that fails a privacy check is withheld: by default for load, not prices."""
 
 
 class Sampling(Settings):

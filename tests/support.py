@@ -5,11 +5,25 @@ import os
 import shutil
 import subprocess
 import sys
+import tempfile
 import time
 from dataclasses import dataclass
+from datetime import UTC, datetime
 from pathlib import Path
 
 import psutil
+
+from deployments.simulate import simulate_load
+from schemas.settings import Config, Dataset, Reading
+from tasks.arrays import pack, unpack
+from tasks.evaluate.stored import score_sample
+from tasks.ingest.prepare import prepare
+from tasks.ingest.read import read_readings
+from tasks.ingest.snapshot import ingest
+from tasks.publish.release import make_release
+from tasks.publish.stores import open_stores
+from tasks.train.child import train
+from tasks.train.plan import plan_jobs
 
 ROOT = Path(__file__).parent.parent
 PROGRAM = shutil.which("wattloom", path=Path(sys.executable).parent)
@@ -59,3 +73,34 @@ def alive(process):
         return process.is_running() and process.status() != psutil.STATUS_ZOMBIE
     except psutil.NoSuchProcess:
         return False
+
+
+def prepared_from(table):
+    with tempfile.TemporaryDirectory() as folder:
+        table.to_parquet(path := Path(folder, "readings.parquet"))
+        return prepare(read_readings(path, Reading()))
+
+
+def simulated(**size):
+    return prepared_from(simulate_load(**size))
+
+
+def release_in_process(table, folder, name="home", made=None, started=None, **settings):
+    """Everything that the flow does, without Prefect. `made` replaces the copula's output."""
+    table.to_parquet(folder / "readings.parquet")
+    dataset = Dataset(source=str(folder / "readings.parquet"), **{"model": ["copula"]} | settings)
+    config = Config(
+        out=str(folder / "synthetic"), private=str(folder / ".wattloom"), datasets={name: dataset}
+    )
+    data, private = ingest(name, dataset, config.private, hold_out=True), open_stores(config)[1]
+    jobs = {}
+    for model, job in plan_jobs(data, dataset).items():
+        trained = train(job, folder, lambda _: None)
+        if made:
+            private.write(
+                trained.sample_key, pack(made(unpack(private.read(data.key("train.npz")))))
+            )
+        jobs[model] = trained.model_copy(
+            update=dict(score_sample(data, trained.sample_key, private))
+        )
+    return make_release(data, jobs, config, started or datetime.now(UTC))

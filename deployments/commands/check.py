@@ -4,7 +4,7 @@ import json
 from pathlib import Path
 
 from deployments.terminal import say
-from schemas.errors import InputError
+from schemas.errors import naming
 from schemas.settings import Reading
 from tasks.ingest.prepare import FEWEST_DAYS, prepare
 from tasks.ingest.read import read_readings
@@ -12,11 +12,9 @@ from tasks.ingest.summary import summarise
 
 
 def check(file: Path, options: Reading, *, as_json: bool) -> None:
-    try:
+    with naming(file):
         readings = read_readings(file, options)
         prepared = prepare(readings)
-    except InputError as error:
-        raise InputError(f"{file}: {error}") from None
     found = summarise(readings, prepared)
     if as_json:
         print(json.dumps(found))

@@ -9,9 +9,9 @@ from gan.table import MODELS
 from schemas.errors import InputError
 from schemas.records import Failure, Outcome
 from schemas.settings import Config, Dataset, Reading, default_name
-from tasks.evaluate.load_tables import TABLE_1
-from tasks.publish.store import open_store
-from tasks.publish.stores import check_stores
+from tasks.evaluate.catalogue import HEADLINE, TITLES
+from tasks.evaluate.gate import leaderboard
+from tasks.publish.stores import check_stores, open_stores
 
 
 def choose_datasets(
@@ -52,21 +52,27 @@ def _show(name: str, outcome: Outcome, config: Config) -> None:
         say(f"\n{name}: {outcome.data.cleaning}")
     if not outcome.release:
         return
-    manifest, out = outcome.release.manifest, open_store(config.out)
+    manifest, (out, private) = outcome.release.manifest, open_stores(config)
+    board = leaderboard(manifest)
     rows = [
         [
             model,
             "best" if model == manifest.best else result.status,
-            *(f"{result.scores[key]:.3f}" if result.scores else "" for key in TABLE_1),
-            f"{result.train_seconds:.0f} s" if result.train_seconds is not None else "",
+            *(f"{result.scores[key]:.2f}" if key in result.scores else "" for key in HEADLINE),
+            "" if result.train_seconds is None else f"{result.train_seconds:.0f} s",
         ]
-        for model, result in manifest.models.items()
+        for model, result in board.items()
     ]
-    show_table(
-        ["Model", "Status", *(grades.title for grades in TABLE_1.values()), "Training"], rows
-    )
-    say(f"Synthetic data: {out.link(f'{name}/{manifest.synthetic}')}")
-    say(f"Open the report: {out.link(f'{name}/{manifest.report}')}")
+    real = manifest.real.scores
+    rows.append(["real data", "", *(f"{real[key]:.2f}" if key in real else "" for key in HEADLINE)])
+    show_table(["Model", "Status", *(TITLES[key] for key in HEADLINE), "Training"], rows)
+    for model, result in board.items():
+        if result.status == "withheld":
+            say(f"{model} was withheld: {result.reason}")
+    say(f"Private report: {private.link(outcome.release.key('report.html'))}")
+    if manifest.best:
+        say(f"Synthetic data: {out.link(f'{name}/{manifest.synthetic}')}")
+        say(f"Open the report: {out.link(f'{name}/{manifest.report}')}")
 
 
 def report_failures(outcomes: dict[str, Outcome], config: Config) -> int:

@@ -9,7 +9,7 @@ import pandas as pd
 from gan.data import Bools, Dates, Days, Floats, Ints
 from schemas.errors import InputError
 from schemas.manifest import Shape
-from schemas.records import Cleaning
+from schemas.records import TREATMENTS, Cleaning
 from tasks.ingest.clock import DAY_MINUTES, timeline, wall_seconds
 from tasks.ingest.read import Readings
 
@@ -18,6 +18,7 @@ MOST_MISSING_MINUTES = 120
 FEWEST_DAYS = 50
 MOST_VALUES = 500_000_000
 MOST_DECIMALS = 6
+LOG_ENTRIES = 200
 
 
 @dataclass(frozen=True)
@@ -26,6 +27,7 @@ class Prepared:
     meter_ids: list[str]  # by series number
     shape: Shape
     cleaning: Cleaning
+    log: list[dict[str, str]]  # names real meters
 
     def require_enough(self) -> None:
         if len(self.days) < FEWEST_DAYS:
@@ -51,7 +53,6 @@ def prepare(readings: Readings) -> Prepared:
         dropped_empty=empty.sum(),
         clock_changes=(usable & (visits != 1).any(axis=1)[day]).sum(),
     )
-    count = len(meters.cat.categories)
     shape = Shape(
         kind=readings.columns.kind,
         unit="kW" if readings.columns.kind == "load" else readings.columns.unit,
@@ -59,11 +60,31 @@ def prepare(readings: Readings) -> Prepared:
         step_minutes=step,
         first_day=span[0].item(),
         last_day=span[-1].item(),
-        meters=count if readings.columns.meter and count > 1 else None,
+        meters=readings.meters if readings.meters > 1 else None,
         decimals=decimals,
     )
     days = Days(grid.values[usable].astype(np.float32), grid.dates[usable], grid.series[usable])
-    return Prepared(days, list(meters.cat.categories), shape, cleaning)
+    ids = list(meters.cat.categories)
+    actions = np.select([empty, ~usable, missing > 0], [3, 2, 1])
+    return Prepared(days, ids, shape, cleaning, _log(grid, actions, ids))
+
+
+def _log(grid: Days, actions: Ints, ids: list[str]) -> list[dict[str, str]]:
+    """The longest stretches of days that were not whole. `actions` index `TREATMENTS`."""
+    starts = np.flatnonzero(np.diff(actions + 4 * grid.series, prepend=-1))
+    stretches = np.column_stack([starts, np.append(starts[1:], len(actions)) - 1])[
+        actions[starts] > 0
+    ]
+    longest = np.argsort(stretches[:, 0] - stretches[:, 1], kind="stable")[:LOG_ENTRIES]
+    return [
+        {
+            "meter": ids[grid.series[first]],
+            "first": str(grid.dates[first]),
+            "last": str(grid.dates[last]),
+            "action": TREATMENTS[actions[first]],
+        }
+        for first, last in stretches[np.sort(longest)]
+    ]
 
 
 def _model_step(seconds: int) -> int:

@@ -28,6 +28,14 @@ class Readings:
     step_seconds: int
     timezone: str | None
 
+    @property
+    def meters(self) -> int:
+        """How many meters have readings, in each scenario if there are several."""
+        series = self.table["meter_id"].unique()
+        if self.columns.scenario:
+            return len({name.partition("/")[2] for name in series})
+        return len(series)
+
 
 def read_readings(path: Path, options: Reading) -> Readings:
     cells = read_table(path)
@@ -78,9 +86,10 @@ def _stamps(
 ) -> tuple[pd.DatetimeIndex, str | None]:
     zone = options.timezone
     if pa.types.is_timestamp(column.type):
-        stamps = pd.DatetimeIndex(column.to_pandas()).round("s").as_unit("s")
+        stamps = pd.DatetimeIndex(column.to_numpy()).round("s").as_unit("s")
         if column.type.tz:
-            return stamps.tz_convert(zone or stamps.tz), zone or column.type.tz
+            zone = zone or column.type.tz
+            return stamps.tz_localize("UTC").tz_convert(zone), zone
     else:
         cells, places = distinct(column)
         wall, offsets = parse_stamps(cells, options.date_order)

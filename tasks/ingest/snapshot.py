@@ -1,26 +1,50 @@
-"""Read a dataset's source and keep its prepared days in the private store."""
+"""A dataset's prepared days in the private store, with the held-out part in a file of its own."""
 
 import hashlib
+import json
 from pathlib import Path
 
+import numpy as np
+
+from gan.data import Days
+from schemas.errors import InputError
 from schemas.records import Data
 from schemas.settings import Dataset
 from tasks.arrays import pack
-from tasks.ingest.prepare import prepare
+from tasks.ingest.prepare import Prepared, prepare
 from tasks.ingest.read import read_readings
+from tasks.ingest.split import held_out
 from tasks.publish.store import open_store
 
+FEWEST_HELD_OUT = 5
 
-def ingest(name: str, dataset: Dataset, private: str) -> Data:
+
+def split(prepared: Prepared) -> tuple[Days, Days]:
+    """Return the training and the held-out days."""
+    held = held_out(prepared.days, prepared.meter_ids)
+    if min(np.count_nonzero(held), np.count_nonzero(~held)) < FEWEST_HELD_OUT:
+        raise InputError(f"too few different dates to hold out a part: {prepared.cleaning}")
+    return prepared.days[~held], prepared.days[held]
+
+
+def ingest(name: str, dataset: Dataset, private: str, *, hold_out: bool) -> Data:
     prepared = prepare(read_readings(Path(dataset.source), dataset))
     prepared.require_enough()
-    blob = pack(prepared.days)
+    train, held = split(prepared) if hold_out else (prepared.days, prepared.days[:0])
+    files = {"train.npz": pack(train), "held-out.npz": pack(held)}
+    digest = hashlib.sha256()
+    for blob in files.values():
+        digest.update(blob)
     data = Data(
         dataset=name,
         private=private,
-        sha256=hashlib.sha256(blob).hexdigest(),
+        sha256=digest.hexdigest(),
         shape=prepared.shape,
         cleaning=prepared.cleaning,
+        held_out_days=len(held),
+        held_out_meters=len(np.setdiff1d(held.series, train.series)),
     )
-    open_store(private, private=True).write(data.key, blob)
+    store = open_store(private, private=True)
+    for file, blob in (files | {"cleaning.json": json.dumps(prepared.log).encode()}).items():
+        store.write(data.key(file), blob)
     return data

@@ -1,56 +1,40 @@
 """Write a release so that a reader of latest.json finds it whole, or not at all."""
 
-import secrets
 import tempfile
-from datetime import UTC, datetime
+from datetime import datetime
 from pathlib import Path
 
-from schemas.manifest import Manifest, ModelResult
+from schemas.manifest import Manifest
 from schemas.records import Data, Failure, Release, Trained
-from schemas.settings import Modelling
+from schemas.settings import Config
+from tasks.evaluate.score import baseline
+from tasks.evaluate.stored import load_real
+from tasks.publish.assemble import assemble
 from tasks.publish.history import latest_manifest
+from tasks.publish.index import write_index
 from tasks.publish.store import Store
-from tasks.train.plan import scenario_count, versions
+from tasks.publish.stores import open_stores
+from tasks.report.pages import reports
 
 
-def release_id(started: datetime) -> str:
-    return f"{started.astimezone(UTC):%Y%m%dT%H%M%S%f}"[:-3] + f"Z-{secrets.token_hex(2)}"
-
-
-def assemble(
+def make_release(
     data: Data,
-    settings: Modelling,
     jobs: dict[str, Trained | Failure],
+    config: Config,
     started: datetime,
     *,
-    simulated: bool,
+    simulated: bool = False,
 ) -> Release:
-    release = release_id(started)
-    trained = {name: job for name, job in jobs.items() if isinstance(job, Trained)}
-    best = min(trained, key=lambda name: trained[name].scores["wasserstein"], default=None)
-    models = {name: _result(job, f"{release}/{name}.parquet") for name, job in jobs.items()}
-    manifest = Manifest(
-        **dict(data.shape),
-        dataset=data.dataset,
-        release=release,
-        created=started,
-        simulated=simulated,
-        seed=settings.seed,
-        scenarios=scenario_count(data.shape, settings),
-        best=best,
-        synthetic=models[best].synthetic if best else None,
-        report=f"{release}/report.html",
-        models=models,
-        versions=versions(),
-    )
-    return Release(manifest=manifest, data=data, jobs=trained)
-
-
-def _result(job: Trained | Failure, file: str) -> ModelResult:
-    if isinstance(job, Failure):
-        return ModelResult(status="failed", reason=job.public_reason)
-    shown = job.model_dump(include={"sha256", "train_seconds", "device", "settings", "scores"})
-    return ModelResult(status="published", synthetic=file, **shown)
+    """If no model passes the gate, only the private store hears of it."""
+    out, private = open_stores(config)
+    real, settings = load_real(data, private), config.datasets[data.dataset]
+    release = assemble(data, settings, jobs, baseline(real), started, simulated=simulated)
+    pages = reports(release, real, private)
+    private.write(release.key("report.html"), pages.private.encode())
+    private.write(release.key("release.json"), release.to_bytes())
+    if release.manifest.best:
+        publish(release, pages.public, out, private)
+    return release
 
 
 def publish(release: Release, report: str, out: Store, private: Store) -> None:
@@ -64,8 +48,8 @@ def publish(release: Release, report: str, out: Store, private: Store) -> None:
                 out.upload(f"{folder}/{result.synthetic}", path)
     out.write(f"{folder}/{manifest.report}", report.encode())
     out.write(f"{folder}/{manifest.release}/manifest.json", manifest.to_bytes())
-    private.write(release.key, release.to_bytes())
     _advance(out, manifest)
+    write_index(out)
 
 
 def _advance(out: Store, manifest: Manifest) -> None:

@@ -1,16 +1,28 @@
-"""The Prefect edge of reporting and publishing."""
+"""The Prefect edge of gating, reporting and publishing."""
 
-from schemas.records import Release
-from schemas.settings import Stores
+from datetime import datetime
+
+from prefect import get_run_logger
+
+from schemas.records import Data, Failure, Release, Trained
+from schemas.settings import Config
 from tasks.edge import discreet, pipeline_task
-from tasks.publish.release import publish
-from tasks.publish.stores import open_stores
 
 
 @pipeline_task
-def publish_release(release: Release, stores: Stores) -> None:
-    from tasks.report.pages import release_report  # the flow's own process draws nothing
+def release_dataset(
+    data: Data,
+    jobs: dict[str, Trained | Failure],
+    config: Config,
+    started: datetime,
+    simulated: bool,
+) -> Release:
+    from tasks.publish.release import make_release  # the flow's own process scores nothing
 
-    out, private = open_stores(stores)
-    with discreet(stores.private, release.data.dataset):
-        publish(release, release_report(release, private), out, private)
+    with discreet(data.private, data.dataset):
+        release = make_release(data, jobs, config, started, simulated=simulated)
+    for model, result in release.manifest.models.items():
+        get_run_logger().info(
+            "%s × %s: %s %s", data.dataset, model, result.status, result.reason or ""
+        )
+    return release

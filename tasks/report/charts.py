@@ -1,52 +1,58 @@
-"""The charts of real against synthetic days."""
+"""Charts of aggregates, which are fit for the public report."""
 
 import numpy as np
 from matplotlib.axes import Axes
-from sklearn.manifold import TSNE
+from matplotlib.ticker import MaxNLocator
 
 from gan.data import Floats
-from tasks.report.figure import OTHER, REAL, SYNTHETIC, chart
-
-EMBEDDED_DAYS = 250
+from tasks.report.figure import OTHER, REAL, SYNTHETIC, Pair, chart, hours_axis, sides
 
 
-def _sides(real: Floats, synthetic: Floats) -> list[tuple[Floats, str, str]]:
-    return [(real, REAL, "Real"), (synthetic, SYNTHETIC, "Synthetic")]
+def _band(days: Floats) -> list[Floats]:
+    """Means of the values ranked 5-15% and 85-95%. A plain quantile would be one real reading."""
+    ranked, count = np.sort(days, axis=0), len(days)
+    return [
+        ranked[count * start // 20 : count * (start + 2) // 20].mean(axis=0) for start in (1, 17)
+    ]
 
 
 @chart
-def daily_band(axes: Axes, real: Floats, synthetic: Floats, unit: str) -> None:
-    hours = np.linspace(0, 24, real.shape[1], endpoint=False)
-    for days, colour, label in _sides(real, synthetic):
-        low, high = np.quantile(days, [0.1, 0.9], axis=0)
+def daily_band(axes: Axes, pair: Pair, unit: str) -> None:
+    hours = hours_axis(axes, pair[0].shape[1], unit)
+    for days, colour, label in sides(pair):
+        low, high = _band(days)
         axes.fill_between(hours, low, high, color=colour, alpha=0.16, linewidth=0)
         axes.plot(hours, days.mean(axis=0), color=colour, label=label)
-    axes.set(xlabel="Hour of the day", ylabel=unit, xticks=range(0, 25, 6))
 
 
 @chart
-def histogram(axes: Axes, real: Floats, synthetic: Floats, unit: str) -> None:
-    edges = np.histogram_bin_edges(np.quantile(real, [0.02, 0.98]), 20)
-    for values, colour, label in _sides(real, synthetic):
+def histogram(axes: Axes, pair: Pair, unit: str) -> None:
+    edges = MaxNLocator(20).tick_values(*np.quantile(pair[0], [0.02, 0.98]))
+    for values, colour, label in sides(pair):
         shares = np.histogram(values, edges)[0] / values.size * 100
         axes.stairs(shares, edges, color=colour, label=label, linewidth=1.5)
     axes.set(xlabel=unit, ylabel="% of values")
 
 
 @chart
-def tsne(axes: Axes, real: Floats, synthetic: Floats) -> None:
-    size = min(len(real), len(synthetic), EMBEDDED_DAYS)
-    days = np.vstack([real[:size], synthetic[:size]])
-    points = TSNE(max_iter=400, random_state=0, angle=0.8).fit_transform(days)
-    for part, colour, label in _sides(points[:size], points[size:]):
-        axes.plot(*part.T, ".", color=colour, label=label, markersize=4, alpha=0.6)
-    axes.set(xticks=[], yticks=[], xmargin=0.03)
+def autocorrelation(axes: Axes, pair: Pair) -> None:
+    for curve, colour, label in sides(pair):
+        axes.plot(np.linspace(0, 7, len(curve)), curve, color=colour, label=label, linewidth=1.2)
+    axes.set(xlabel="Lag in days", ylabel="Correlation")
+
+
+@chart
+def levels(axes: Axes, pair: Pair, names: str) -> None:
+    for curve, colour, label in sides(pair):
+        axes.plot(curve, "o-", color=colour, label=label, markersize=4)
+    axes.set_xticks(range(len(pair[0])), names.split())
+    axes.set(ylabel="Standard deviations from the mean", xlim=(-0.4, len(pair[0]) - 0.6))
 
 
 @chart
 def loss_curves(axes: Axes, losses: dict[str, list[float]]) -> None:
     for (name, curve), colour in zip(losses.items(), (REAL, SYNTHETIC, OTHER), strict=False):
-        axes.plot(
-            range(1, len(curve) + 1), curve, color=colour, label=name.capitalize(), linewidth=1
-        )
+        epochs = np.arange(1, len(curve) + 1)
+        shown = slice(None, None, max(1, len(curve) // 300))
+        axes.plot(epochs[shown], curve[shown], color=colour, label=name.capitalize(), linewidth=1)
     axes.set(xlabel="Epoch", ylabel="Loss")

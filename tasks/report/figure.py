@@ -2,14 +2,17 @@
 
 import io
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import wraps
 from typing import Concatenate, ParamSpec
 
 import matplotlib
+import numpy as np
 from markupsafe import Markup
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+
+from gan.data import Floats
 
 REAL, SYNTHETIC, OTHER = "#33475b", "#e07b22", "#2a9d8f"
 STYLE = {
@@ -31,6 +34,7 @@ STYLE = {
     "xtick.color": "#55616d",
     "ytick.color": "#55616d",
 }
+Pair = Sequence[Floats]  # real, synthetic
 Arguments = ParamSpec("Arguments")
 
 
@@ -58,6 +62,15 @@ def chart(draw: Callable[Concatenate[Axes, Arguments], None]) -> Callable[Argume
         return Markup(re.sub(r"\s+", " ", _short_coordinates(body)))
 
     return svg
+
+
+def sides(pair: Pair) -> list[tuple[Floats, str, str]]:
+    return list(zip(pair, (REAL, SYNTHETIC), ("Real", "Synthetic"), strict=True))
+
+
+def hours_axis(axes: Axes, steps: int, unit: str) -> Floats:
+    axes.set(xlabel="Hour of the day", ylabel=unit, xticks=range(0, 24, 3))
+    return np.linspace(0, 24, steps, endpoint=False)
 
 
 def _short_coordinates(svg: str) -> str:

@@ -1,39 +1,50 @@
-"""Self-contained pages from the templates."""
+"""A release's two reports, from one template."""
 
-import numpy as np
-from jinja2 import Environment, PackageLoader, StrictUndefined
+import json
+from typing import NamedTuple
 
 from schemas.records import Release
 from tasks.arrays import unpack
+from tasks.evaluate.catalogue import CATALOGUE, HEADLINE, TITLES
+from tasks.evaluate.gate import leaderboard
 from tasks.evaluate.load_tables import TABLE_1
+from tasks.evaluate.samples import Real
 from tasks.publish.store import Store
-from tasks.report import charts
+from tasks.report import verdict
+from tasks.report.gallery import private_figures, public_figures
+from tasks.report.templating import render
 
-TEMPLATES = Environment(
-    loader=PackageLoader("tasks.report"),
-    autoescape=True,
-    undefined=StrictUndefined,
-    trim_blocks=True,
-    lstrip_blocks=True,
-)
-HISTOGRAM_HOURS = (3, 8, 13, 19)
+DETAILED_MODELS = 4  # the leaders get charts; more would pass 3 MB
 
 
-def release_report(release: Release, private: Store) -> str:
-    rng, unit = np.random.default_rng(0), release.manifest.unit or "Price"
-    real = rng.permutation(unpack(private.read(release.data.key)).values)
-    figures = {}
-    for name, job in release.jobs.items():
-        made = rng.permutation(unpack(private.read(job.sample_key)).values)
-        figures[name] = {"Daily mean and 10–90% band": charts.daily_band(real, made, unit)}
-        for hour in HISTOGRAM_HOURS:
-            slot = hour * real.shape[1] // 24
-            figures[name][f"Values at {hour:02}:00"] = charts.histogram(
-                real[:, slot], made[:, slot], unit
-            )
-        figures[name]["t-SNE of days"] = charts.tsne(real, made)
-        if job.losses:
-            figures[name]["Training"] = charts.loss_curves(job.losses)
-    return TEMPLATES.get_template("report.html").render(
-        manifest=release.manifest, cleaning=release.data.cleaning, figures=figures, grades=TABLE_1
+class Reports(NamedTuple):
+    public: str
+    private: str
+
+
+def reports(release: Release, real: Real, private: Store) -> Reports:
+    manifest = release.manifest
+    board, unit = leaderboard(manifest), manifest.unit or "Price"
+    detailed = [name for name in board if name in release.jobs][:DETAILED_MODELS]
+    shared, secret = {}, {}
+    for name in detailed:
+        job = release.jobs[name]
+        made = real.like(unpack(private.read(job.sample_key)))
+        shared[name] = public_figures(real.train, made, job.losses, unit)
+        secret[name] = shared[name] + private_figures(real.train, made, unit)
+    common = {
+        "manifest": manifest,
+        "data": release.data,
+        "board": board,
+        "detailed": detailed,
+        "verdict": verdict,
+        "catalogue": CATALOGUE,
+        "headline": {name: TITLES[name] for name in HEADLINE if name in manifest.real.scores},
+        "grades": TABLE_1,
+    }
+    published = {name: figures for name, figures in shared.items() if board[name].synthetic}
+    log = json.loads(private.read(release.data.key("cleaning.json")))
+    return Reports(
+        render("report.html", private=False, figures=published, **common),
+        render("report.html", private=True, figures=secret, log=log, **common),
     )

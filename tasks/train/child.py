@@ -7,6 +7,7 @@ import sys
 import time
 from pathlib import Path
 
+from gan.family import Progress
 from gan.model import fit, save
 from gan.table import TrainingError
 from schemas.errors import WattloomError
@@ -17,11 +18,11 @@ from tasks.publish.store import open_store
 from tasks.train.scenarios import Scenarios, write_parquet
 
 
-def train(job: Job, scratch: Path) -> Trained:
+def train(job: Job, scratch: Path, progress: Progress) -> Trained:
     store = open_store(job.data.private, private=True)
-    days = unpack(store.read(job.data.key))
+    days = unpack(store.read(job.data.key("train.npz")))
     started = time.perf_counter()
-    model = fit(job.model, days, job.training, lambda done: say(progress=done))
+    model = fit(job.model, days, job.training, progress)
     trained = Trained(
         model_key=job.key("model.zip"),
         sample_key=job.key("sample.npz"),
@@ -53,7 +54,7 @@ def main(scratch: Path) -> None:
     follow_parent()
     try:
         job = Job.model_validate_json((scratch / "job.json").read_bytes())
-        say(trained=train(job, scratch).model_dump())
+        say(trained=train(job, scratch, lambda done: say(progress=done)).model_dump())
     except TrainingError as error:
         say(diverged=str(error))
     except WattloomError as error:

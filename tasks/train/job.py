@@ -15,10 +15,8 @@ def run_job(job: Job, progress: Callable[[float], None], stop: Callable[[], bool
         return Trained.from_bytes(done[0], key)
     trained = supervise(job, lambda share: progress(share * TRAINING_SHARE), stop)
 
-    from tasks.arrays import unpack
-    from tasks.evaluate.load_paper import paper_scores
+    from tasks.evaluate.stored import score_sample  # the flow's own process scores nothing
 
-    real, synthetic = (unpack(store.read(key)) for key in (job.data.key, trained.sample_key))
-    trained.scores = paper_scores(real.values, synthetic.values)
+    trained = trained.model_copy(update=dict(score_sample(job.data, trained.sample_key, store)))
     store.write(key, trained.to_bytes())
     return trained

@@ -8,9 +8,11 @@ from gan.model import ModelFileError, load
 from schemas.errors import InputError, WattloomError
 from schemas.settings import Sampling
 from schemas.tables import FIRST_YEAR, LAST_YEAR
+from tasks.arrays import unpack
 from tasks.publish.history import newest_release
 from tasks.publish.store import Store, scratch_name
 from tasks.train.scenarios import Scenarios, write_parquet
+from tasks.train.screen import Screen
 
 
 def sample(private: Store, dataset: str, options: Sampling, path: Path) -> str:
@@ -23,7 +25,9 @@ def sample(private: Store, dataset: str, options: Sampling, path: Path) -> str:
     if name not in manifest.models:
         raise InputError(f'{dataset} has no model "{name}", only {", ".join(manifest.models)}')
     if (result := manifest.models[name]).status != "published":
-        raise WattloomError(f"{dataset}: {name} is {result.status}: {result.reason}")
+        raise WattloomError(
+            f"{dataset}: {name} cannot be sampled ({result.status}): {result.reason}"
+        )
     first, days = options.start or shape.first_day, options.days or shape.days
     if first.year < FIRST_YEAR or days > (date(LAST_YEAR, 1, 1) - first).days:
         raise InputError(f"the dates must lie between {FIRST_YEAR} and {LAST_YEAR}")
@@ -32,7 +36,9 @@ def sample(private: Store, dataset: str, options: Sampling, path: Path) -> str:
         model = load(private.read(release.jobs[name].model_key))
     except ModelFileError as error:
         raise WattloomError(f"{dataset}: {error}") from None
-    tables = Scenarios(model, shape, options.seed).tables(options.scenarios)
+    order = Scenarios(model, shape, options.seed)
+    screen = Screen(options.scenarios * order.meters * days)
+    tables = order.tables(options.scenarios, screen.see)
     partial = path.with_name(scratch_name())
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
@@ -41,6 +47,9 @@ def sample(private: Store, dataset: str, options: Sampling, path: Path) -> str:
         else:
             for number, table in enumerate(tables):
                 table.to_csv(partial, mode="a", header=number == 0, index=False)
+        if manifest.privacy_gate:
+            train = unpack(private.read(release.data.key("train.npz")))
+            screen.require_original(train, result.limits)
         partial.replace(path)
     except OSError as error:
         raise WattloomError(f"cannot write {path}: {os.strerror(error.errno or 0)}") from None

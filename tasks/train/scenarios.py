@@ -1,6 +1,6 @@
 """Synthetic series from a model, as days to score or as a Parquet file."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -57,12 +57,15 @@ class Scenarios:
             np.arange(series, dtype=np.int32).repeat(span),
         )
 
-    def tables(self, scenarios: int) -> Iterator[pd.DataFrame]:
+    def tables(
+        self, scenarios: int, see: Callable[[Floats], None] = lambda _: None
+    ) -> Iterator[pd.DataFrame]:
         """Yield the long table in parts, each of which has passed the output schema."""
         stamps, slots = timeline(self.dates, self.shape.step_minutes, self.shape.timezone)
         schema = synthetic_schema(self.shape)
         names = pd.CategoricalDtype([f"synthetic-{n + 1:05}" for n in range(self.meters)])
         for draw, values in self.chunks(scenarios * self.meters):
+            see(values)
             count = len(values)
             meter = pd.Categorical.from_codes(draw.meters.repeat(len(slots)), dtype=names)
             columns = {

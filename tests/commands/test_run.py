@@ -15,6 +15,7 @@ from tests.support import Wattloom, alive, eventually
 
 HOME = simulate_load(200, start="2024-02-01")
 FLEET = simulate_load(28, meters=40, step_minutes=30, timezone=None)
+SECRET = "hunter2-hunter2"
 CONFIG = """
 epochs = 3
 model = ["conv1d-gan", "copula"]
@@ -37,7 +38,7 @@ def night(tmp_path_factory, prefect_home):
     FLEET.to_parquet(folder / "fleet.parquet")
     (folder / "wattloom.toml").write_text(CONFIG)
     wattloom = Wattloom(folder, prefect_home)
-    wattloom.result = wattloom("run", status=2)
+    wattloom.result = wattloom("run", status=2, AWS_SECRET_ACCESS_KEY=SECRET)
     return wattloom
 
 
@@ -67,6 +68,23 @@ def test_a_bad_dataset_gives_one_message_and_libraries_say_nothing(night):
     (line,) = (line for line in night.result.stderr.splitlines() if not line.startswith("finished"))
     assert line.startswith("short failed: short.csv: too short")
     assert not (night.folder / "synthetic" / "short").exists()
+
+
+def test_no_meter_id_or_source_path_reaches_the_public_store_or_prefect(night):
+    files = [*(night.folder / "synthetic").rglob("*.*"), *night.prefect_home.glob("prefect.db*")]
+    everything = b"".join(path.read_bytes() for path in files)
+    assert b"usable days" in (night.prefect_home / "prefect.db").read_bytes() + b"".join(
+        path.read_bytes() for path in night.prefect_home.glob("*-wal")
+    )
+    for private in (
+        "simulated-0",
+        "fleet.parquet",
+        "home.csv",
+        "short.csv",
+        str(night.folder),
+        SECRET,
+    ):
+        assert private.encode() not in everything
 
 
 def test_a_saved_model_samples_what_was_published(night):

@@ -1,0 +1,62 @@
+"""From a dataset's finished jobs to the record of its release."""
+
+import secrets
+from datetime import UTC, datetime
+
+from schemas.manifest import Manifest, ModelResult, Scores
+from schemas.records import Data, Failure, Release, Trained
+from schemas.settings import Modelling
+from tasks.evaluate.gate import judge, rank
+from tasks.train.plan import scenario_count, versions
+
+
+def release_id(started: datetime) -> str:
+    return f"{started.astimezone(UTC):%Y%m%dT%H%M%S%f}"[:-3] + f"Z-{secrets.token_hex(2)}"
+
+
+def assemble(
+    data: Data,
+    settings: Modelling,
+    jobs: dict[str, Trained | Failure],
+    real: Scores,
+    started: datetime,
+    *,
+    simulated: bool = False,
+) -> Release:
+    release = release_id(started)
+    gated = data.shape.kind == "load" if settings.gate is None else settings.gate == "on"
+    models = {
+        name: _result(job, f"{release}/{name}.parquet", real, gated) for name, job in jobs.items()
+    }
+    passed = [name for name, result in models.items() if result.synthetic]
+    best = min(passed, key=lambda name: rank(models[name]), default=None)
+    manifest = Manifest(
+        **dict(data.shape),
+        dataset=data.dataset,
+        release=release,
+        created=started,
+        simulated=simulated,
+        seed=settings.seed,
+        scenarios=scenario_count(data.shape, settings),
+        privacy_gate=gated,
+        best=best,
+        synthetic=models[best].synthetic if best else None,
+        report=f"{release}/report.html",
+        models=models,
+        real=real,
+        versions=versions(),
+    )
+    trained = {name: job for name, job in jobs.items() if isinstance(job, Trained)}
+    return Release(manifest=manifest, data=data, jobs=trained)
+
+
+def _result(job: Trained | Failure, file: str, real: Scores, gated: bool) -> ModelResult:
+    if isinstance(job, Failure):
+        return ModelResult(status="failed", reason=job.public_reason)
+    verdict = judge(job, real, privacy=gated)
+    shown = job.model_dump(include={"train_seconds", "device", "settings", "scores", "errors"})
+    if verdict.reason:
+        return ModelResult(status="withheld", reason=verdict.reason, limits=verdict.limits, **shown)
+    return ModelResult(
+        status="published", synthetic=file, sha256=job.sha256, limits=verdict.limits, **shown
+    )
