@@ -8,7 +8,7 @@ import tensorflow as tf
 from gan import generators, scaling
 from gan.data import Days, Floats
 from gan.device import device_of, grow_gpu_memory
-from gan.family import Arrays, Fitted, Progress, Sampler, Settings
+from gan.family import Fitted, Progress, Sampler, Settings, under, within
 from gan.network import Network
 from gan.sampling import independent_days, seeded
 from gan.table import Gan, Training
@@ -20,12 +20,12 @@ def fit(row: Gan, days: Days, training: Training, progress: Progress) -> Fitted:
     row = row.overridden(training)
     steps = days.values.shape[1]
     scale: scaling.Scaling = getattr(scaling, row.scaling)
-    scaler = scale.fit(days.values, training.raw_range)
+    scaler = scale.fit(days, training.raw_range)
     scaled = scale.forward(scaler, days.values).astype(np.float32)
     trainer = Trainer(row, scaled, seeded(training.seed))
     losses = trainer.train(progress)
     return Fitted(
-        _under("scaling/", scaler) | _under("generator/", trainer.averaged),
+        under("scaling/", scaler) | under("generator/", trainer.averaged),
         _settings(row) | {"steps": steps},
         losses,
         device_of(trainer.generator.trainable[0]),
@@ -36,7 +36,7 @@ def sampler(row: Gan, fitted: Fitted) -> Sampler:
     grow_gpu_memory()
     steps, latent_size = int(fitted.settings["steps"]), int(fitted.settings["latent_size"])
     scale: scaling.Scaling = getattr(scaling, row.scaling)
-    scaler, weights = _within("scaling/", fitted.arrays), _within("generator/", fitted.arrays)
+    scaler, weights = within("scaling/", fitted.arrays), within("generator/", fitted.arrays)
     network = Network(getattr(generators, row.generator), steps, seeded(0), saved=weights)
     compiled = tf.function(network.build(latent_size).__call__, jit_compile=True, autograph=False)
 
@@ -49,15 +49,3 @@ def sampler(row: Gan, fitted: Fitted) -> Sampler:
 def _settings(row: Gan) -> Settings:
     unused = {"summary", "source"} | (set() if row.penalty else {"penalty", "penalty_weight"})
     return {name: value for name, value in asdict(row).items() if name not in unused}
-
-
-def _under(folder: str, arrays: Arrays) -> Arrays:
-    return {folder + name: array for name, array in arrays.items()}
-
-
-def _within(folder: str, arrays: Arrays) -> Arrays:
-    return {
-        name.removeprefix(folder): array
-        for name, array in arrays.items()
-        if name.startswith(folder)
-    }

@@ -5,6 +5,7 @@ from scipy.special import ndtri
 
 from gan.data import Days, Floats, Ints
 from gan.family import Fitted, Progress, Sampler
+from gan.quantiles import normal_scores
 from gan.sampling import independent_days
 from gan.scaling import bounds
 from gan.table import Copula, Training
@@ -16,7 +17,7 @@ SHRINKAGE = 1e-6
 
 
 def fit(row: Copula, days: Days, training: Training, progress: Progress) -> Fitted:
-    low, high = bounds(days.values, training.raw_range)
+    low, high = bounds(days, training.raw_range)
     values = np.clip(days.values, low, high)
     count = len(values)
     edges = _block_edges(count)
@@ -53,15 +54,7 @@ def _block_edges(count: int) -> Ints:
 
 
 def _score_correlation(values: Floats) -> Floats:
-    scores = np.array([_standard_scores(column) for column in values.T])
+    scores = np.array([normal_scores(column) for column in values.T])
     correlation: Floats = np.einsum("sd,td->st", scores, scores) / len(values) * (1 - SHRINKAGE)
     np.fill_diagonal(correlation, 1)
     return correlation
-
-
-def _standard_scores(column: Floats) -> Floats:
-    """Normal scores with mean 0 and deviation 1. Ties share their middle rank."""
-    _, position, counts = np.unique(column, return_inverse=True, return_counts=True)
-    scores: Floats = ndtri((np.cumsum(counts) - counts / 2) / len(column))[position]
-    standard: Floats = (scores - scores.mean()) / (scores.std() or 1)
-    return standard

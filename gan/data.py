@@ -26,6 +26,11 @@ class Days:
     def __getitem__(self, rows: Bools | Ints | slice) -> Self:
         return type(self)(self.values[rows], self.dates[rows], self.series[rows])
 
+    @property
+    def starts(self) -> Ints:
+        """Each series' first row."""
+        return np.flatnonzero(np.diff(self.series, prepend=-1))
+
     def earlier(self, lag: int, rows: Ints | slice = slice(None)) -> Ints:
         """The row of the same series `lag` days before each of `rows`, or -1 if there is none."""
         keys = (self.series.astype(np.int64) << 32) + self.dates.astype(np.int64)
@@ -45,3 +50,24 @@ class Draw:
     scenarios: Ints  # (series,)
     meters: Ints  # (series,)
     seed: int
+    attributes: Ints | None = None  # (series,), for a model that was trained with them
+
+    def __getitem__(self, series: Ints) -> Self:
+        attributes = None if self.attributes is None else self.attributes[series]
+        return type(self)(
+            self.dates, self.scenarios[series], self.meters[series], self.seed, attributes
+        )
+
+
+def sums_by(classes: Ints, rows: Floats, count: int = 0) -> Floats:
+    """Sum the rows, which are numbers or vectors, of each class."""
+    if rows.ndim == 1:
+        return np.bincount(classes, rows, count).astype(float)
+    return np.column_stack([sums_by(classes, column, count) for column in rows.T])
+
+
+def means_by(classes: Ints, rows: Floats, count: int = 0) -> Floats:
+    """Like `sums_by`; an empty class has the mean zero."""
+    return np.asarray(
+        (sums_by(classes, rows, count).T / np.bincount(classes, minlength=count).clip(1)).T
+    )

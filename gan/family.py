@@ -1,8 +1,8 @@
-"""What a family of models (the GANs, the copula) gives to `gan.model`."""
+"""What a family of models (the GANs, loom, a baseline) gives to `gan.model`."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
-from typing import Any, Protocol
+from dataclasses import dataclass, field, is_dataclass
+from typing import Any, Protocol, TypeVar, get_type_hints
 
 from gan.data import Days, Draw, Floats
 from gan.table import Training
@@ -10,6 +10,7 @@ from gan.table import Training
 Arrays = dict[str, Floats]
 Settings = dict[str, int | float | str]
 Progress = Callable[[float], None]
+Parts = TypeVar("Parts")
 Sampler = Callable[[Draw], Floats]
 
 
@@ -29,3 +30,33 @@ class Family(Protocol):
     def fit(self, row: Any, days: Days, training: Training, progress: Progress) -> Fitted: ...
 
     def sampler(self, row: Any, fitted: Fitted) -> Sampler: ...
+
+
+def under(folder: str, arrays: Arrays) -> Arrays:
+    return {folder + name: array for name, array in arrays.items()}
+
+
+def within(folder: str, arrays: Arrays) -> Arrays:
+    return {
+        name.removeprefix(folder): array
+        for name, array in arrays.items()
+        if name.startswith(folder)
+    }
+
+
+def flatten(parts: Any) -> Arrays:
+    """The arrays of nested dataclasses, named by their paths."""
+    arrays: Arrays = {}
+    for name, part in vars(parts).items():
+        arrays |= under(f"{name}/", flatten(part)) if is_dataclass(part) else {name: part}
+    return arrays
+
+
+def restore(kind: type[Parts], arrays: Arrays) -> Parts:
+    """The reverse of `flatten`."""
+    return kind(
+        **{
+            name: arrays[name] if name in arrays else restore(hint, within(f"{name}/", arrays))
+            for name, hint in get_type_hints(kind).items()
+        }
+    )

@@ -5,11 +5,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from gan.data import Bools, Floats
+from gan.data import Bools, Days, Floats, Ints
 from gan.family import Arrays
 
 # A value that this many days reach is nobody's secret.
 CROWD = 10
+# So many of a fleet's largest meters have no say in a bound, if it has FEWEST_METERS.
+LONE_METERS, FEWEST_METERS = 1, 5
 # In a large fleet the crowd grows, by one for this many days.
 DAYS_PER_STRAY = 4000
 # A gap sets readings apart only if it is this share of their distance from the median.
@@ -18,17 +20,29 @@ LEAST_GAP = 0.15
 MANY_DAYS = 1000 * CROWD
 
 
-def robust_bounds(values: Floats) -> tuple[Floats, Floats]:
+def robust_bounds(values: Floats, series: Ints | None = None) -> tuple[Floats, Floats]:
     """Return a low and a high bound along the first axis: (days, steps) gives two of (steps,).
 
     Fewer than `CROWD` days that stand apart from the rest, by their mean or their peak, are
     ignored. A bound is a blend of the most extreme readings that remain, so it lies inside the
     data's range and is exact only where a crowd shares it, as with zeros or a cap.
+
+    Given the sorted `series` of a fleet, no bound passes what several meters reach either.
     """
     days = values.reshape(len(values), -1)
     # Subtracting from zero, unlike negating, never leaves a -0.0.
-    low, high = 0 - _robust_top(0 - days), _robust_top(days)
+    low, high = 0 - _fleet_top(0 - days, series), _fleet_top(days, series)
     return np.minimum(low, high).reshape(values.shape[1:]), high.reshape(values.shape[1:])
+
+
+def _fleet_top(days: Floats, series: Ints | None) -> Floats:
+    top = _robust_top(days)
+    starts = np.flatnonzero(np.diff([0] if series is None else series, prepend=-1))
+    if len(starts) < FEWEST_METERS:
+        return top
+    peaks = np.sort(np.maximum.reduceat(days, starts), axis=0)[::-1]
+    shared = [_blend(falling) for falling in peaks[LONE_METERS : LONE_METERS + 3].T]
+    return np.minimum(top, np.array(shared, days.dtype))
 
 
 def _robust_top(days: Floats) -> Floats:
@@ -72,22 +86,24 @@ def _below_gap(sizes: Floats, crowd: int) -> Bools:
     return below
 
 
-def bounds(values: Floats, raw_range: bool) -> tuple[Floats, Floats]:
+def bounds(days: Days, raw_range: bool) -> tuple[Floats, Floats]:
     """Return each interval's raw extremes, or else its robust bounds."""
-    return (values.min(axis=0), values.max(axis=0)) if raw_range else robust_bounds(values)
+    if raw_range:
+        return days.values.min(axis=0), days.values.max(axis=0)
+    return robust_bounds(days.values, days.series)
 
 
 @dataclass(frozen=True)
 class Scaling:
     """A map between the data's unit and the networks'. What `fit` returns is saved."""
 
-    fit: Callable[[Floats, bool], Arrays]  # (values, raw_range)
+    fit: Callable[[Days, bool], Arrays]  # (days, raw_range)
     forward: Callable[[Arrays, Floats], Floats]
     inverse: Callable[[Arrays, Floats], Floats]
 
 
-def _fit_range(values: Floats, raw_range: bool) -> Arrays:
-    low, high = bounds(values, raw_range)
+def _fit_range(days: Days, raw_range: bool) -> Arrays:
+    low, high = bounds(days, raw_range)
     return {"low": low, "high": high}
 
 

@@ -1,7 +1,7 @@
 """The model table. It imports only the standard library, because `--help` reads it."""
 
 from dataclasses import dataclass, replace
-from typing import ClassVar
+from typing import ClassVar, Self
 
 
 class TrainingError(Exception):
@@ -14,6 +14,8 @@ class Training:
 
     seed: int = 0
     raw_range: bool = False
+    country: str | None = None  # whose public holidays count
+    attributes: tuple[int, ...] = ()  # a number for each series, such as its tariff
     epochs: int | None = None
     batch_size: int | None = None
     latent_size: int | None = None
@@ -26,8 +28,18 @@ class Row:
     """A model. `family` names the module that fits and samples it, imported on first use."""
 
     family: ClassVar[str]
+    dated: ClassVar[bool] = False  # follows the calendar and meters' attributes
     summary: str
     source: str
+
+    def overridden(self, training: Training) -> Self:
+        """Return this row with the settings that `training` gives in place of its own."""
+        given = {
+            name: value
+            for name, value in vars(training).items()
+            if value is not None and hasattr(self, name)
+        }
+        return replace(self, **given)
 
 
 @dataclass(frozen=True)
@@ -54,17 +66,22 @@ class Gan(Row):
     critic_steps: int = 10
     penalty_weight: float = 2.0
 
-    def overridden(self, training: Training) -> "Gan":
-        """Return this row with the settings that `training` gives in place of its own."""
-        given = {
-            name: value
-            for name, value in vars(training).items()
-            if value is not None and hasattr(self, name)
-        }
-        return replace(self, **given)
+
+@dataclass(frozen=True)
+class Loom(Row):
+    family: ClassVar[str] = "gan.loom.family"
+    dated: ClassVar[bool] = True
+    width: int = 64
+    batch_size: int = 256
+    epochs: int | None = None  # at most, before the days set aside join in
+    learning_rate: float = 3e-3
+    dropout: float = 0.35
+    noise: float = 0.15  # on the standardised inputs
+    decay: float = 3000
 
 
 MODELS: dict[str, Row] = {
+    "loom": Loom(summary="A next-step generator of dated, unbroken series", source="Wattloom"),
     "vanilla-gan": Gan(
         summary="Dense networks with the cross-entropy loss",
         source="load paper, Table 2",
@@ -102,4 +119,10 @@ MODELS: dict[str, Row] = {
         summary="Each interval's own distribution, joined by a Gaussian copula",
         source="baseline",
     ),
+}
+
+# The slowest comes first, so that it starts first.
+DEFAULT_MODELS = {
+    "load": ["conv1d-wgan-gp", "loom", "copula"],
+    "price": ["conv1d-wgan-gp", "loom", "copula"],
 }

@@ -1,4 +1,4 @@
-"""The errors that a person is meant to read. None of them quotes a reading or a meter id."""
+"""The errors that a person is meant to read. None of them quotes a reading."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -8,6 +8,11 @@ class WattloomError(Exception):
     """A failure whose message names the cause and the way out."""
 
     exit_status = 1
+
+    def __init__(self, message: str, logged: str | None = None) -> None:
+        super().__init__(message)
+        self.logged = logged  # what a log may say instead, where the message quotes the file
+        self.private: str | None = None  # the full message, once `logged` has taken its place
 
 
 class InputError(WattloomError):

@@ -32,6 +32,13 @@ class Record(BaseModel):
             raise FormatError(f"{where} is damaged or was not written by Wattloom") from None
 
 
+class Attribute(BaseModel):
+    """A property of a fleet's meters, such as the tariff."""
+
+    column: str
+    meters: dict[str, int]  # by value
+
+
 class Shape(BaseModel):
     """What synthetic data has in common with its input, apart from the values."""
 
@@ -43,6 +50,7 @@ class Shape(BaseModel):
     last_day: date
     meters: int | None  # None for a single series
     decimals: int
+    attribute: Attribute | None = None
 
     @property
     def value_column(self) -> str:
@@ -89,6 +97,7 @@ class Manifest(Shape, Record):
     simulated: bool = False  # the input itself was simulated, as in the demo
     horizon_days: int | None = None
     seed: int
+    country: str | None
     scenarios: int
     privacy_gate: bool
     best: str | None

@@ -46,6 +46,7 @@ class Data(BaseModel):
     cleaning: Cleaning
     held_out_days: int
     held_out_meters: int  # none where days are held out
+    attributes: tuple[int, ...] = ()  # each series' place among the attribute's values
 
     def key(self, file: str) -> str:
         return f"{self.dataset}/data/{self.sha256[:20]}/{file}"
@@ -89,7 +90,7 @@ class Failure(BaseModel):
         if isinstance(error, ModelError):
             return cls(reason=str(error), public_reason=str(error))
         if isinstance(error, WattloomError):
-            return cls(reason=str(error), exit_status=error.exit_status)
+            return cls(reason=error.private or str(error), exit_status=error.exit_status)
         return cls(reason=f"the task died ({type(error).__name__})")
 
 

@@ -29,6 +29,16 @@ def _known_zone(name: str) -> str:
     return zones[name.casefold()]
 
 
+def _known_country(code: str) -> str:
+    import holidays  # slow to import, and most datasets name no country
+
+    country, _, region = code.upper().partition("-")
+    regions = holidays.list_supported_countries()
+    if country not in regions or (region and region not in regions[country]):
+        raise ValueError(f'no holidays are known for "{code}"; use a code such as DE or DE-BY')
+    return code.upper()
+
+
 def _usable_name(name: str) -> str:
     folder_like = name.isprintable() and name == name.strip() and not set(name) & set("/\\")
     if not (folder_like and 0 < len(name) <= 80) or name.startswith(".") or name == "index.html":
@@ -89,19 +99,23 @@ class Reading(Settings):
     """The order of day, month and year in dates such as 03/04/24."""
     decimal: Literal["point", "comma"] | None = None
     """The decimal mark in numbers such as 1,234."""
+    attribute: str | None = None
+    """A fleet's column, such as a tariff, that loom should learn. Its values become public."""
 
 
 class Modelling(Settings):
     """What to train, and how much to generate."""
 
     model: list[ModelName] = []
-    """A model to train; repeat it for several. `wattloom models` lists them."""
+    """A model to train; repeat it for several. By default: loom, the paper's pick and copula."""
     epochs: Count | None = None
     """How long to train. By default each model follows its own setting."""
     seed: Seed = 0
     """The same seed and data give the same output."""
     scenarios: Count | None = None
     """How many synthetic runs through time to make: by default 10, or 1 for a fleet."""
+    country: Annotated[str, AfterValidator(_known_country)] | None = None
+    """Whose public holidays the data follows: a code such as TR, or DE-BY with a region."""
     gate: Literal["on", "off"] | None = None
     """Whether output that fails a privacy check is withheld: by default for load, not prices."""
 
@@ -117,6 +131,10 @@ class Sampling(Settings):
     """How many days: by default as many as the input spans."""
     scenarios: Count = 1
     """How many synthetic runs through time to make."""
+    meters: Count | None = None
+    """How many meters to invent for a fleet: by default as many as the input has."""
+    attribute: str | None = None
+    """Give every meter this value of the dataset's attribute, in place of the real mix."""
     seed: Seed = 0
     """The same seed gives the same output."""
 

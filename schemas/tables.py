@@ -81,6 +81,7 @@ def synthetic_schema(shape: Shape) -> pa.DataFrameSchema:
     columns = {
         "scenario": pa.Column("int32", pa.Check.ge(0)),
         **({"meter_id": pa.Column("category")} if shape.meters else {}),
+        **({shape.attribute.column: pa.Column("category")} if shape.attribute else {}),
         "timestamp": pa.Column(stamp),
         shape.value_column: pa.Column(float, pa.Check(np.isfinite, error="finite")),
     }

@@ -22,8 +22,9 @@ def discreet(private: str, dataset: str) -> Iterator[None]:
     try:
         yield
     except WattloomError as error:
-        error.__cause__, error.__suppress_context__ = None, True
-        raise
+        if error.logged:
+            error.args, error.private = (error.logged,), str(error)
+        raise error from None
     except Exception as error:
         key = f"{dataset}/last-error.txt"
         open_store(private, private=True).write(key, traceback.format_exc().encode())

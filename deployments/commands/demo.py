@@ -7,7 +7,7 @@ from deployments.simulate import simulate_load
 from deployments.terminal import say
 from schemas.settings import Config, Dataset
 
-QUICK_MODELS = ["vanilla-gan", "copula"]
+QUICK_MODELS = ["loom", "copula"]
 
 
 def demo(folder: Path) -> int:

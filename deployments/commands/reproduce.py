@@ -6,7 +6,7 @@ from typing import Any
 
 from deployments.commands.run import report_failures, require_file
 from deployments.launch import launch
-from deployments.terminal import progress_bars, say, show_table
+from deployments.terminal import complain, progress_bars, say, show_table
 from schemas.errors import InputError
 from schemas.records import Outcome, Trained
 from schemas.settings import Config, Dataset, Settings, default_name
@@ -34,6 +34,8 @@ def _experiment(
             lambda name, *job: move(named[name].name, *job),
             **parameters,
         )
+        for log in [*Path(private).rglob("job.log"), *Path(private).rglob("last-error.txt")]:
+            complain(log.read_text(errors="replace"))
     return {file: outcomes[name] for name, file in named.items()}, report_failures(outcomes, config)
 
 

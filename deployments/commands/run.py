@@ -5,7 +5,7 @@ from pathlib import Path
 
 from deployments.launch import launch
 from deployments.terminal import complain, progress_bars, say, show_table
-from gan.table import MODELS
+from gan.table import DEFAULT_MODELS
 from schemas.errors import InputError
 from schemas.records import Failure, Outcome
 from schemas.settings import Config, Dataset, Reading, default_name
@@ -39,7 +39,7 @@ def require_file(file: Path) -> None:
 
 def run(config: Config, *, simulated: bool = False) -> int:
     check_stores(config, [dataset.source for dataset in config.datasets.values()])
-    jobs = sum(len(dataset.model or MODELS) for dataset in config.datasets.values())
+    jobs = sum(len(dataset.model or DEFAULT_MODELS["load"]) for dataset in config.datasets.values())
     with progress_bars() as move:
         outcomes = launch("flows.regenerate:regenerate", config, jobs, move, simulated=simulated)
     for name, outcome in outcomes.items():

@@ -3,7 +3,8 @@
 import numpy as np
 from scipy import fft
 
-from gan.data import Floats, Ints
+from gan.calendar import weekdays
+from gan.data import Floats, Ints, means_by
 from tasks.evaluate.samples import Sample
 
 
@@ -11,7 +12,7 @@ def _by_series(sample: Sample, values: Floats) -> Floats:
     """For each day, the mean of `values` (days,) over its meter, or over all for one series."""
     if not sample.by_meter:
         return np.full(len(values), values.mean())
-    return (np.bincount(sample.groups, values) / np.bincount(sample.groups))[sample.groups]
+    return means_by(sample.groups, values)[sample.groups]
 
 
 def _standardiser(sample: Sample) -> tuple[Floats, Floats]:
@@ -76,7 +77,7 @@ def _level_by(sample: Sample, classes: Ints, count: int) -> Floats:
 
 def weekday_levels(sample: Sample) -> Floats:
     """Monday to Sunday, in standard deviations from the mean."""
-    return _level_by(sample, (sample.dates.astype(int) + 3) % 7, 7)
+    return _level_by(sample, weekdays(sample.dates, None), 7)
 
 
 def month_levels(sample: Sample) -> Floats:
@@ -84,4 +85,4 @@ def month_levels(sample: Sample) -> Floats:
 
 
 def meter_levels(sample: Sample) -> Floats:
-    return np.bincount(sample.groups, daily_energy(sample)) / np.bincount(sample.groups)
+    return means_by(sample.groups, daily_energy(sample))

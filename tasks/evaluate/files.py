@@ -13,8 +13,9 @@ from schemas.settings import Reading
 from tasks.evaluate.gate import Verdict, judge
 from tasks.evaluate.samples import Real
 from tasks.evaluate.score import baseline, score
+from tasks.ingest.files import read_table
 from tasks.ingest.prepare import Prepared, prepare
-from tasks.ingest.read import read_readings
+from tasks.ingest.read import Readings, read_readings
 from tasks.ingest.snapshot import split
 
 FEWEST_DAYS = 20
@@ -40,22 +41,22 @@ def evaluate_files(
     real: Path, synthetic: Path, holdout: Path | None, options: Reading
 ) -> Evaluation:
     """`real` is what the generator was trained on, and `holdout` what it never saw."""
-    seen = _read(real, options)
     with naming(real):
+        seen = prepare(readings := read_readings(real, options))
         seen.require_enough()
         parts = _with_holdout(seen, _read(holdout, options)) if holdout else split(seen)
-    days, meters, dated = _synthetic(synthetic, seen, options)
+    days, meters, dated = _synthetic(synthetic, seen, readings, options)
     width = seen.days.values.shape[1]
     if days.values.shape[1] != width or len(days) < FEWEST_DAYS:
         raise InputError(
             f"{synthetic}: has {len(days)} whole days of {days.values.shape[1]} steps, and needs "
             f"{FEWEST_DAYS} or more of {width}"
         )
-    data = Real.of(*parts)
-    scores, reference = score(data, days, meters, unseen=holdout is not None), baseline(data)
+    data, unseen = Real.of(*parts), holdout is not None
+    scores, reference = score(data, days, meters, unseen=unseen), baseline(data)
     for name in () if dated else NEED_DATES:
         scores.scores.pop(name, None)
-    return Evaluation(scores, reference, judge(scores, reference, privacy=True))
+    return Evaluation(scores, reference, judge(scores, reference, privacy=True, unseen=unseen))
 
 
 def _read(path: Path, options: Reading) -> Prepared:
@@ -71,20 +72,20 @@ def _with_holdout(seen: Prepared, unseen: Prepared) -> tuple[Days, Days]:
     return seen.days, Days(unseen.days.values, unseen.days.dates, numbers[unseen.days.series])
 
 
-def _synthetic(path: Path, real: Prepared, options: Reading) -> tuple[Days, int | None, bool]:
+def _synthetic(
+    path: Path, real: Prepared, readings: Readings, options: Reading
+) -> tuple[Days, int | None, bool]:
     """Return the days, the size of a scenario's fleet, and whether the days are dated."""
     shape = real.shape
     zone = shape.timezone if shape.timezone and shape.timezone[0].isalpha() else None
-    tidy = Reading(kind=shape.kind, timezone=zone)
     try:
-        made = _read(path, tidy)
+        names = read_table(path).column_names
     except InputError as error:
-        try:
-            made = _read(path, options)
-        except InputError:
-            if (rows := _rows_of_days(path, real.days.values.shape[1])) is None:
-                raise error from None
-            return rows, None, False
+        if (rows := _rows_of_days(path, real.days.values.shape[1])) is None:
+            raise InputError(f"{path}: {error}") from None
+        return Days(rows.values * np.float32(readings.factor), rows.dates, rows.series), None, False
+    like_real = readings.columns.value in names and "scenario" not in names
+    made = _read(path, options if like_real else Reading(kind=shape.kind, timezone=zone))
     return made.days, made.shape.meters, True
 
 

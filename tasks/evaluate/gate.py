@@ -64,8 +64,11 @@ class Verdict:
         return "; ".join(self.faults) or None
 
 
-def judge(scores: Scores, real: Scores, *, privacy: bool) -> Verdict:
+def judge(scores: Scores, real: Scores, *, privacy: bool, unseen: bool = True) -> Verdict:
+    """Nearness must have been measured, unless there was no `unseen` data to measure it by."""
     limits, faults = {}, []
+    if privacy and unseen and "near_train" not in scores.scores:
+        faults.append("too few days vary for its nearness to the training data to be measured")
     for check in (*SOUNDNESS, *(PRIVACY if privacy else ())):
         if (value := scores.scores.get(check.score)) is None:
             continue

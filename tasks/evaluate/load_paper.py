@@ -59,9 +59,13 @@ def mae(real: Floats, synthetic: Floats) -> float:
     return float(np.abs(_errors(real, synthetic)).mean())
 
 
-def paper_scores(real: Floats, synthetic: Floats) -> dict[str, float]:
-    """Score days given in their own unit."""
+def paper_scores(
+    real: Floats, synthetic: Floats, bounds: tuple[Floats, Floats] | None = None
+) -> dict[str, float]:
+    """Score days given in their own unit, within `bounds` or else the real days' raw range."""
     rng = np.random.default_rng(0)
+    if bounds:
+        real, synthetic = real.clip(*bounds), synthetic.clip(*bounds)
     low, span = real.min(axis=0), np.ptp(real, axis=0)
     real, synthetic = (
         (days[rng.permutation(len(days))[:MOST_DAYS]].astype(float) - low) / np.where(span, span, 1)

@@ -4,8 +4,7 @@ from functools import partial
 
 import numpy as np
 
-from gan.data import Bools, Floats, Ints
-from gan.scaling import robust_bounds
+from gan.data import Bools, Floats, Ints, means_by
 from tasks.evaluate.copies import NEAR_COPY, Originals, closeness, shapes
 from tasks.evaluate.neighbours import distances, nearest, varied
 from tasks.evaluate.samples import (
@@ -38,12 +37,12 @@ def _share(found: Bools, weights: Floats) -> float:
 def nearness_scores(train: Sample, held_out: Sample, made: Sample) -> Estimates:
     """Each error is the spread that the score has when the real data is split anew at random."""
     rng = np.random.default_rng(0)
+    low, high = train.bounds
     train, held_out, made = (
         part[np.flatnonzero(varied(part.values))] for part in (train, held_out, made)
     )
     if min(len(train), len(held_out), len(made)) < 2:
         return {}
-    low, high = robust_bounds(train.values)
     span = np.where(high > low, high - low, 1)
     share = min(1, MOST_REAL_DAYS / (len(train) + len(held_out)))
     sides = [part.draw(rng, max(2, round(share * len(part)))) for part in (train, held_out)]
@@ -91,9 +90,7 @@ def _nearness(gaps: Floats, groups: Ints, trained: int) -> Estimates:
 def _habits(sample: Sample) -> Floats:
     """A row for each meter: the shapes of its mean working day and weekend day, and its size."""
     cells = sample.groups * 2 + ~np.is_busday(sample.dates)
-    sums = [np.bincount(cells, column, sample.units * 2) for column in sample.values.T]
-    counts = np.bincount(cells, minlength=sample.units * 2).clip(1)
-    means = (np.column_stack(sums) / counts[:, None]).reshape(sample.units, -1)
+    means = means_by(cells, sample.values, sample.units * 2).reshape(sample.units, -1)
     size = np.log(np.abs(means).mean(axis=1).clip(1e-3)) / 4
     return np.column_stack([shapes(means), size]).astype(np.float32)
 

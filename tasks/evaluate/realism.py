@@ -6,7 +6,6 @@ import numpy as np
 from scipy import stats
 
 from gan.data import Floats
-from gan.scaling import robust_bounds
 from tasks.evaluate import features
 from tasks.evaluate.detection import tree_auc
 from tasks.evaluate.neighbours import nearest
@@ -35,7 +34,7 @@ def realism_scores(real: Real, made: Sample) -> Estimates:
     rng = np.random.default_rng(0)
     held = real.held_out.draw(rng, min(len(made), len(real.held_out.draw(rng))), made.units)
     samples = [made.draw(rng, len(held), held.units) for _ in range(REPEATS)]
-    low, high = robust_bounds(real.train.values)
+    low, high = real.train.bounds
     target = _measure(held, low, high)
     gaps = defaultdict(list)
     for sample in samples:

@@ -8,6 +8,7 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from gan.data import Dates, Days, Floats, Ints
+from gan.scaling import robust_bounds
 
 MOST_DAYS = 2000  # in a sample
 RESAMPLES = 100
@@ -65,6 +66,15 @@ class Sample:
         """(days, 7, steps), oldest first, with NaN for a day that the pool lacks."""
         rows = np.stack([self.pool.earlier(lag, self.rows) for lag in range(7, 0, -1)], axis=1)
         return np.where(rows[..., None] >= 0, self.pool.values[rows], np.nan)
+
+    @cached_property
+    def bounds(self) -> tuple[Floats, Floats]:
+        """Each interval's robust bounds. The rows must be in the pool's order."""
+        return robust_bounds(self.values, self.series)
+
+    def clipped(self, low: Floats, high: Floats) -> Self:
+        pool = Days(self.pool.values.clip(low, high), self.pool.dates, self.pool.series)
+        return type(self)(pool, self.rows, self.by_meter)
 
     def of_units(self, units: Ints) -> Self:
         return self[np.flatnonzero(np.isin(self.groups, units))]

@@ -18,14 +18,14 @@ def score(real: Real, synthetic: Days, meters: int | None, *, unseen: bool = Tru
     made = real.like(synthetic)
     scores = gate_scores(real, made, unseen=unseen)
     _add(scores, _likeness(real, made, made.of_units(np.arange(meters or 0))))
-    scores.scores |= paper_scores(real.train.values, synthetic.values)
+    scores.scores |= paper_scores(real.train.values, synthetic.values, real.train.bounds)
     return scores
 
 
 def baseline(real: Real) -> Scores:
     """What a perfect generator would score, measured by letting real days play its part."""
     scores = _add(gate_baseline(real), _likeness(real, real.train, real.train))
-    scores.scores |= paper_scores(real.train.values, real.held_out.values)
+    scores.scores |= paper_scores(real.train.values, real.held_out.values, real.train.bounds)
     return scores
 
 

@@ -3,7 +3,6 @@
 import numpy as np
 
 from gan.data import Floats
-from gan.scaling import robust_bounds
 from tasks.evaluate.neighbours import nearest
 from tasks.evaluate.samples import Estimates, Sample, over_repeats
 
@@ -14,22 +13,24 @@ SAMPLE_DAYS = 500
 def soundness_scores(train: Sample, made: Sample) -> Estimates:
     """Each but the last is the synthetic over the real amount of one kind of variation."""
     rng, size = np.random.default_rng(0), min(len(train), len(made), SAMPLE_DAYS)
-    low, high = robust_bounds(train.values)
+    low, high = train.bounds
     ratios = []
     for _ in range(REPEATS):
         ours, theirs = (
             _variation(part.draw(rng, size).values.clip(low.min(), high.max()))
             for part in (made, train)
         )
-        ratios.append(np.divide(ours, theirs, out=np.ones(len(ours)), where=theirs > 0))
+        ratios.append(np.divide(ours, theirs, out=(ours > 0) * 1.0, where=theirs > 0))
     names = ("within_day", "between_days", "variety")
     scores = {
         name: over_repeats(list(ratio))
         for name, ratio in zip(names, np.transpose(ratios), strict=True)
     }
-    margin = (high.max() - low.min()) / 2
-    floor = low.min() - margin if train.values.min() < 0 else 0
-    outside = ~((made.values >= floor) & (made.values <= high.max() + margin))
+    # Against the raw range, since honest data has the extremes that models leave out.
+    low, high = train.values.min(), train.values.max()
+    margin = (high - low) / 2
+    floor = low - margin if low < 0 else 0
+    outside = ~((made.values >= floor) & (made.values <= high + margin))
     parts = np.array_split(outside, REPEATS)
     return scores | {"out_of_range": over_repeats([float(part.mean()) for part in parts])}
 

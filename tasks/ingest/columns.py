@@ -27,6 +27,7 @@ class Columns:
     scenario: str | None
     kind: Kind
     unit: str | None
+    attribute: str | None
 
 
 def _words(name: str) -> list[str]:
@@ -46,6 +47,14 @@ def _quoted(names: list[str]) -> str:
 
 
 def find_columns(header: list[str], options: Reading) -> Columns:
+    try:
+        return _find_columns(header, options)
+    except InputError as error:
+        error.logged = re.sub(r'".*"', "(columns that `wattloom check` names)", str(error))
+        raise
+
+
+def _find_columns(header: list[str], options: Reading) -> Columns:
     names = [name for name in header if name]
     if len(set(names)) < len(names):
         raise InputError("two columns have the same name")
@@ -54,13 +63,19 @@ def find_columns(header: list[str], options: Reading) -> Columns:
         raise InputError(f'expected one "timestamp" column among {_quoted(names)}')
     meter = next((name for name in names if _plain(name) in METER_NAMES), None)
     scenario = next((name for name in names if _plain(name) == "scenario"), None)
-    value = _value_column(
-        [name for name in names if name not in (*times, meter, scenario)], options
+    others = [name for name in names if name not in (*times, meter, scenario)]
+    attribute = next(
+        (name for name in others if _plain(name) == _plain(options.attribute or "")), None
     )
+    if options.attribute and not (attribute and meter):
+        raise InputError(
+            f'--attribute needs a column of meter ids and one named "{options.attribute}"'
+        )
+    value = _value_column([name for name in others if name != attribute], options)
     kind = options.kind or _kind(value)
     if kind == "price" and meter:
         raise InputError(f'prices are one series, but the file has a column "{meter}"')
-    return Columns(times[0], value, meter, scenario, kind, _unit(value, kind, options))
+    return Columns(times[0], value, meter, scenario, kind, _unit(value, kind, options), attribute)
 
 
 def _value_column(names: list[str], options: Reading) -> str:

@@ -15,7 +15,7 @@ from tasks.ingest.read import Readings
 
 STEPS_MINUTES = (15, 30, 60)
 MOST_MISSING_MINUTES = 120
-FEWEST_DAYS = 50
+FEWEST_DAYS, FEWEST_VARIED_DAYS = 50, 25
 MOST_VALUES = 500_000_000
 MOST_DECIMALS = 6
 LOG_ENTRIES = 200
@@ -32,6 +32,11 @@ class Prepared:
     def require_enough(self) -> None:
         if len(self.days) < FEWEST_DAYS:
             raise InputError(f"too short to train on, which takes {FEWEST_DAYS}: {self.cleaning}")
+        if np.count_nonzero(np.ptp(self.days.values, axis=1)) < FEWEST_VARIED_DAYS:
+            raise InputError(
+                f"fewer than {FEWEST_VARIED_DAYS} days have values that change, which is too few "
+                "to learn from without giving those days away"
+            )
 
 
 def prepare(readings: Readings) -> Prepared:

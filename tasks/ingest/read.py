@@ -27,6 +27,15 @@ class Readings:
     columns: Columns
     step_seconds: int
     timezone: str | None
+    attributes: dict[str, str]  # by meter id
+
+    @property
+    def factor(self) -> float:
+        """From the file's unit to the table's."""
+        size, is_energy = (
+            UNITS[str(self.columns.unit)] if self.columns.kind == "load" else (1, False)
+        )
+        return size * (3600 / self.step_seconds if is_energy else 1)
 
     @property
     def meters(self) -> int:
@@ -46,6 +55,7 @@ def read_readings(path: Path, options: Reading) -> Readings:
     meters = _meters(cells, columns)
     stamps, zone = _stamps(cells[columns.time], meters.codes, values, options)
     table = pd.DataFrame({"meter_id": meters, "timestamp": stamps, "value": values}, copy=False)
+    attributes = _attributes(cells[columns.attribute], meters) if columns.attribute else {}
     del cells
     gaps = np.isnan(values)
     step = _step_seconds(_sorted(table[stamps.notna()] if stamps.hasnans else table))
@@ -61,10 +71,9 @@ def read_readings(path: Path, options: Reading) -> Readings:
         )
     if options.stamp == "end":
         table["timestamp"] -= pd.Timedelta(seconds=step)
-    if columns.kind == "load":
-        factor, is_energy = UNITS[str(columns.unit)]
-        table["value"] *= factor * (3600 / step if is_energy else 1)
-    return Readings(table, columns, step, zone)
+    readings = Readings(table, columns, step, zone, attributes)
+    table["value"] *= readings.factor
+    return readings
 
 
 def _meters(cells: pa.Table, columns: Columns) -> "pd.Categorical[str]":
@@ -79,6 +88,14 @@ def _meters(cells: pa.Table, columns: Columns) -> "pd.Categorical[str]":
             [f"{name}/{label}" if name else label for name in names for label in labels]
         )
     return pd.Categorical.from_codes(codes, names, validate=False)
+
+
+def _attributes(column: pa.ChunkedArray, meters: "pd.Categorical[str]") -> dict[str, str]:
+    """Each meter's value in the last row that gives one."""
+    cells, places = distinct(column)
+    given = pd.Series(places, index=meters)[np.asarray(cells.to_pandas() != "")[places]]
+    last = given.groupby(level=0, observed=True).last()
+    return dict(zip(last.index, cells.take(last.to_numpy()).to_pylist(), strict=True))
 
 
 def _stamps(

@@ -11,6 +11,7 @@ from schemas.errors import InputError
 from schemas.records import Data
 from schemas.settings import Dataset
 from tasks.arrays import pack
+from tasks.ingest.attribute import common_values
 from tasks.ingest.prepare import Prepared, prepare
 from tasks.ingest.read import read_readings
 from tasks.ingest.split import held_out
@@ -28,18 +29,24 @@ def split(prepared: Prepared) -> tuple[Days, Days]:
 
 
 def ingest(name: str, dataset: Dataset, private: str, *, hold_out: bool) -> Data:
-    prepared = prepare(read_readings(Path(dataset.source), dataset))
+    prepared = prepare(readings := read_readings(Path(dataset.source), dataset))
     prepared.require_enough()
     train, held = split(prepared) if hold_out else (prepared.days, prepared.days[:0])
     files = {"train.npz": pack(train), "held-out.npz": pack(held)}
     digest = hashlib.sha256()
     for blob in files.values():
         digest.update(blob)
+    attribute = None
+    places: tuple[int, ...] = ()
+    if column := readings.columns.attribute:
+        values = [readings.attributes.get(meter, "") for meter in prepared.meter_ids]
+        attribute, places = common_values(column, values, np.unique(train.series))
     data = Data(
         dataset=name,
         private=private,
         sha256=digest.hexdigest(),
-        shape=prepared.shape,
+        shape=prepared.shape.model_copy(update={"attribute": attribute}),
+        attributes=places,
         cleaning=prepared.cleaning,
         held_out_days=len(held),
         held_out_meters=len(np.setdiff1d(held.series, train.series)),

@@ -37,6 +37,7 @@ def assemble(
         created=started,
         simulated=simulated,
         seed=settings.seed,
+        country=settings.country,
         scenarios=scenario_count(data.shape, settings),
         privacy_gate=gated,
         best=best,

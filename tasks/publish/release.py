@@ -31,13 +31,16 @@ def make_release(
     release = assemble(data, settings, jobs, baseline(real), started, simulated=simulated)
     pages = reports(release, real, private)
     private.write(release.key("report.html"), pages.private.encode())
+    if release.manifest.best:
+        _upload(release, pages.public, out, private)
     private.write(release.key("release.json"), release.to_bytes())
     if release.manifest.best:
-        publish(release, pages.public, out, private)
+        _advance(out, release.manifest)
+        write_index(out)
     return release
 
 
-def publish(release: Release, report: str, out: Store, private: Store) -> None:
+def _upload(release: Release, report: str, out: Store, private: Store) -> None:
     manifest = release.manifest
     folder = manifest.dataset
     with tempfile.TemporaryDirectory(prefix="wattloom-") as scratch:
@@ -48,8 +51,6 @@ def publish(release: Release, report: str, out: Store, private: Store) -> None:
                 out.upload(f"{folder}/{result.synthetic}", path)
     out.write(f"{folder}/{manifest.report}", report.encode())
     out.write(f"{folder}/{manifest.release}/manifest.json", manifest.to_bytes())
-    _advance(out, manifest)
-    write_index(out)
 
 
 def _advance(out: Store, manifest: Manifest) -> None:

@@ -7,7 +7,6 @@ import numpy as np
 from markupsafe import Markup
 
 from gan.data import Floats
-from gan.scaling import robust_bounds
 from tasks.evaluate import features
 from tasks.evaluate.copies import Originals
 from tasks.evaluate.samples import Sample
@@ -31,9 +30,10 @@ class Figure:
 def public_figures(
     real: Sample, made: Sample, losses: dict[str, list[float]], unit: str
 ) -> list[Figure]:
-    rng, bounds = np.random.default_rng(0), robust_bounds(real.values)
+    rng = np.random.default_rng(0)
+    real, made = (part.clipped(*real.bounds) for part in (real, made))
     both = [part.draw(rng, CHARTED_DAYS) for part in (real, made)]
-    days = [part.values.clip(*bounds) for part in both]
+    days = [part.values for part in both]
     whole = (real, made)
 
     def of(feature: Callable[[Sample], Floats], parts: Iterable[Sample]) -> list[Floats]:

@@ -7,7 +7,7 @@ from importlib.resources import files
 from pathlib import Path
 from typing import Any
 
-from gan.table import MODELS, Training
+from gan.table import DEFAULT_MODELS, Training
 from schemas.manifest import Shape
 from schemas.records import Data, Job
 from schemas.settings import Modelling
@@ -16,11 +16,16 @@ DEFAULT_SCENARIOS = 10
 
 
 def plan_jobs(data: Data, settings: Modelling) -> dict[str, Job]:
-    training = Training(seed=settings.seed, epochs=settings.epochs)
+    training = Training(
+        seed=settings.seed,
+        epochs=settings.epochs,
+        country=settings.country,
+        attributes=data.attributes,
+    )
     scenarios = scenario_count(data.shape, settings)
     return {
         model: Job(data=data, model=model, training=training, scenarios=scenarios, code=code_hash())
-        for model in settings.model or MODELS
+        for model in settings.model or DEFAULT_MODELS[data.shape.kind]
     }
 
 

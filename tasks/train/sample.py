@@ -5,7 +5,9 @@ from datetime import date, timedelta
 from pathlib import Path
 
 from gan.model import ModelFileError, load
+from gan.table import MODELS
 from schemas.errors import InputError, WattloomError
+from schemas.manifest import Shape
 from schemas.settings import Sampling
 from schemas.tables import FIRST_YEAR, LAST_YEAR
 from tasks.arrays import unpack
@@ -31,6 +33,7 @@ def sample(private: Store, dataset: str, options: Sampling, path: Path) -> str:
     first, days = options.start or shape.first_day, options.days or shape.days
     if first.year < FIRST_YEAR or days > (date(LAST_YEAR, 1, 1) - first).days:
         raise InputError(f"the dates must lie between {FIRST_YEAR} and {LAST_YEAR}")
+    shape = _fleet(shape, options, dated=MODELS[name].dated)
     shape = shape.model_copy(update={"first_day": first, "last_day": first + timedelta(days - 1)})
     try:
         model = load(private.read(release.jobs[name].model_key))
@@ -57,3 +60,19 @@ def sample(private: Store, dataset: str, options: Sampling, path: Path) -> str:
         if partial.exists():
             partial.unlink()
     return name
+
+
+def _fleet(shape: Shape, options: Sampling, *, dated: bool) -> Shape:
+    if options.meters and not shape.meters:
+        raise InputError("--meters is for fleets, and this dataset is a single series")
+    attribute = shape.attribute
+    if options.attribute:
+        if not (attribute and dated):
+            raise InputError("--attribute needs loom, trained with `wattloom run --attribute`")
+        if options.attribute not in attribute.meters:
+            raise InputError(f"the values of {attribute.column} are {', '.join(attribute.meters)}")
+        meters = {value: int(value == options.attribute) for value in attribute.meters}
+        attribute = attribute.model_copy(update={"meters": meters})
+    return shape.model_copy(
+        update={"meters": options.meters or shape.meters, "attribute": attribute}
+    )

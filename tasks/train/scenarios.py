@@ -1,21 +1,25 @@
 """Synthetic series from a model, as days to score or as a Parquet file."""
 
 from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet
+from scipy.constants import golden
 
-from gan.data import Dates, Days, Draw, Floats
+from gan.data import Dates, Days, Draw, Floats, Ints
 from gan.model import Model
-from schemas.manifest import Shape
+from gan.table import MODELS
+from schemas.manifest import Attribute, Shape
 from schemas.tables import synthetic_schema, validate_synthetic
 from tasks.ingest.clock import DAY_MINUTES, timeline
 
-CHUNK_VALUES = 4_000_000  # bounds memory, whatever the amount asked for
+CHUNK_VALUES = 5_000_000  # bounds memory, whatever the amount asked for
 FEWEST_SCORED_DAYS, MOST_SCORED_DAYS = 4_000, 200_000
 
 
@@ -35,13 +39,24 @@ class Scenarios:
     def meters(self) -> int:
         return self.shape.meters or 1
 
+    @property
+    def attribute(self) -> Attribute | None:
+        return self.shape.attribute if MODELS[self.model.name].dated else None
+
+    def _attributes(self, meters: Ints) -> Ints | None:
+        """Deal the values out by the golden ratio, so that any run of meters has the real mix."""
+        if not self.attribute:
+            return None
+        counts = np.cumsum(list(self.attribute.meters.values()))
+        return np.asarray(np.searchsorted(counts, (meters + 1) * golden % 1 * counts[-1], "right"))
+
     def chunks(self, series: int) -> Iterator[tuple[Draw, Floats]]:
         """Yield the first series, scenario by scenario and meter by meter."""
         length = self.shape.days * DAY_MINUTES // self.shape.step_minutes
-        size = max(1, CHUNK_VALUES // length)
+        size = 2 ** max(0, (CHUNK_VALUES // length).bit_length() - 1)  # fills whole batches
         for start in range(0, series, size):
             scenarios, meters = np.divmod(np.arange(start, min(start + size, series)), self.meters)
-            draw = Draw(self.dates, scenarios, meters, self.seed)
+            draw = Draw(self.dates, scenarios, meters, self.seed, self._attributes(meters))
             # Adding zero turns the -0.0 that rounding can leave into 0.0.
             yield draw, self.model.sample(draw).astype(float).round(self.shape.decimals) + 0.0
 
@@ -61,30 +76,43 @@ class Scenarios:
         self, scenarios: int, see: Callable[[Floats], None] = lambda _: None
     ) -> Iterator[pd.DataFrame]:
         """Yield the long table in parts, each of which has passed the output schema."""
-        stamps, slots = timeline(self.dates, self.shape.step_minutes, self.shape.timezone)
-        schema = synthetic_schema(self.shape)
-        names = pd.CategoricalDtype([f"synthetic-{n + 1:05}" for n in range(self.meters)])
+        shape = self.shape.model_copy(update={"attribute": self.attribute})
+        stamps, slots = timeline(self.dates, shape.step_minutes, shape.timezone)
+        schema = synthetic_schema(shape)
         for draw, values in self.chunks(scenarios * self.meters):
             see(values)
-            count = len(values)
-            meter = pd.Categorical.from_codes(draw.meters.repeat(len(slots)), dtype=names)
-            columns = {
-                "scenario": draw.scenarios.astype(np.int32).repeat(len(slots)),
-                **({"meter_id": meter} if self.shape.meters else {}),
-                "timestamp": pd.DatetimeIndex(
-                    np.tile(stamps.view("i8"), count), dtype=stamps.dtype
-                ),
-                self.shape.value_column: values.reshape(count, -1).take(slots, axis=1).ravel(),
+            columns: dict[str, Any] = {
+                "scenario": draw.scenarios.astype(np.int32).repeat(len(slots))
             }
+            if shape.meters:
+                names = [f"synthetic-{meter + 1:05}" for meter in draw.meters]
+                columns["meter_id"] = pd.Categorical(names).repeat(len(slots))
+            if shape.attribute and draw.attributes is not None:
+                chosen = np.array(list(shape.attribute.meters))[draw.attributes]
+                columns[shape.attribute.column] = pd.Categorical(chosen).repeat(len(slots))
+            instants = np.tile(stamps.view("i8"), len(values))
+            columns["timestamp"] = pd.DatetimeIndex(instants, dtype=stamps.dtype, copy=False)
+            columns[shape.value_column] = (
+                values.reshape(len(values), -1).take(slots, axis=1).ravel()
+            )
             table = pd.DataFrame(columns, copy=False)
             validate_synthetic(table, schema)
             yield table
 
 
 def write_parquet(tables: Iterator[pd.DataFrame], path: Path) -> None:
+    """Each part is written while the next is being made."""
     parts = (pa.Table.from_pandas(table, preserve_index=False, nthreads=1) for table in tables)
     first = next(parts)
-    with pyarrow.parquet.ParquetWriter(path, first.schema) as writer:
-        writer.write_table(first)
+    text = pa.dictionary(pa.int32(), pa.string())
+    fields = [
+        field.with_type(text) if pa.types.is_dictionary(field.type) else field
+        for field in first.schema
+    ]
+    schema = pa.schema(fields)
+    with pyarrow.parquet.ParquetWriter(path, schema) as writer, ThreadPoolExecutor(1) as pool:
+        writing = pool.submit(writer.write_table, first.cast(schema))
         for part in parts:
-            writer.write_table(part)
+            writing.result()
+            writing = pool.submit(writer.write_table, part.cast(schema))
+        writing.result()

@@ -26,6 +26,8 @@ source = "fleet.parquet"
 model = ["copula"]
 [datasets.short]
 source = "short.csv"
+[datasets.wide]
+source = "wide.csv"
 """
 
 
@@ -35,6 +37,7 @@ def night(tmp_path_factory, prefect_home):
     folder = tmp_path_factory.mktemp("night")
     HOME.to_csv(folder / "home.csv", index=False)
     HOME[:240].to_csv(folder / "short.csv", index=False)
+    (folder / "wide.csv").write_text("timestamp,simulated-01,simulated-02\n2024-01-01 00:00,1,2")
     FLEET.to_parquet(folder / "fleet.parquet")
     (folder / "wattloom.toml").write_text(CONFIG)
     wattloom = Wattloom(folder, prefect_home)
@@ -65,8 +68,11 @@ def test_a_fleet_gets_as_many_invented_meters(night):
 
 
 def test_a_bad_dataset_gives_one_message_and_libraries_say_nothing(night):
-    (line,) = (line for line in night.result.stderr.splitlines() if not line.startswith("finished"))
+    line, other = (
+        line for line in night.result.stderr.splitlines() if not line.startswith("finished")
+    )
     assert line.startswith("short failed: short.csv: too short")
+    assert "simulated-01" in other
     assert not (night.folder / "synthetic" / "short").exists()
 
 

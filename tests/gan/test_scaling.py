@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 
+from gan.data import Days
 from gan.scaling import min_max, robust_bounds
 
 
@@ -54,7 +55,7 @@ def test_few_days_have_bounds_inside_their_range(make_days, count):
 
 def test_the_raw_range_maps_each_interval_to_0_and_1_and_back():
     values = np.array([[-2, 5, 7], [0, 6, 7], [2, 9, 7]], np.float32)
-    fitted = min_max.fit(values, True)
+    fitted = min_max.fit(Days(values, None, None), True)
     scaled = min_max.forward(fitted, values)
     np.testing.assert_array_equal(scaled, [[0, 0, 0], [0.5, 0.25, 0], [1, 1, 0]])
     np.testing.assert_array_equal(min_max.inverse(fitted, scaled), values)

@@ -90,3 +90,18 @@ def test_planted_days_show_neither_in_the_data_nor_in_the_report(tmp_path):
     ]
     assert 0 < max(set(ticks) - set(range(0, 24, 3))) < ordinary_peak
     assert not any(f">{value:.3f}" in page for value in planted[planted > ordinary_peak])
+
+
+def test_one_large_meter_sets_no_bound(tmp_path):
+    fleet = simulate_load(30, meters=30)
+    large = fleet["meter_id"] == "simulated-00001"
+    fleet.loc[large, "load_kw"] = (fleet["load_kw"][large] * 300).clip(upper=312.345)
+    job = release_in_process(fleet, tmp_path).jobs["copula"]
+    made = pd.read_parquet(tmp_path / ".wattloom" / job.synthetic_key)["load_kw"]
+    assert made.max() <= fleet["load_kw"][~large].max()
+
+
+def test_a_series_that_hardly_ever_changes_is_refused(tmp_path):
+    idle = HOME.assign(load_kw=HOME["load_kw"].where(HOME.index < 6 * 24, 0.0))
+    with pytest.raises(WattloomError, match="fewer than 25 days have values that change"):
+        release_in_process(idle, tmp_path)

@@ -1,0 +1,1 @@
+"""`loom`: a next-step generator of dated, unbroken series."""

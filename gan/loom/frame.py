@@ -1,0 +1,79 @@
+"""The units and the expected day within which the network works, for any meter and date."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from gan.calendar import DAY_TYPES, day_types
+from gan.data import Floats, Ints
+from gan.loom.character import CEILING, CENTRE, RESOLUTION, SENSITIVITY, SIZE, SPREAD, TRAITS
+from gan.loom.inputs import Day
+from gan.loom.rhythm import Rhythm
+from gan.loom.warp import Warp
+
+HEADROOM = 1.3  # a meter's cap over its usual highest peaks
+
+
+class Setting(NamedTuple):
+    """The circumstances of days. The arrays broadcast to one shape, apart from a last axis."""
+
+    characters: Floats  # (..., traits and shapes)
+    attributes: Floats  # (..., attributes), one-hot
+    weekdays: Ints
+    season: Floats  # (..., steps)
+    weather: Floats
+
+
+def _trait(characters: Floats, column: int) -> Floats:
+    """One that is kept as a logarithm, as a column."""
+    return np.exp(characters[..., column, None])
+
+
+@dataclass(frozen=True)
+class Frame:
+    warp: Warp
+    rhythm: Rhythm
+    shapes: Floats  # (shapes, 2, steps)
+
+    def _standard(self, relative: Floats, characters: Floats) -> Floats:
+        return (self.warp.forward(relative) - characters[:, CENTRE, None]) / _trait(
+            characters, SPREAD
+        )
+
+    def scores(self, values: Floats, characters: Floats) -> Floats:
+        """From readings (rows, any) to the network's space, with a character for each row."""
+        return self._standard(values / _trait(characters, SIZE), characters)
+
+    def readings(self, scores: Floats, characters: Floats) -> Floats:
+        warped = scores * _trait(characters, SPREAD) + characters[:, CENTRE, None]
+        # Rounded, since a step such as 0.04 does not come back exactly from its logarithm.
+        step = _trait(characters.astype(float), RESOLUTION).round(6)
+        return np.asarray(
+            (self.warp.inverse(warped) * (_trait(characters, SIZE) / step)).round() * step
+        )
+
+    def marks(self, characters: Floats) -> Floats:
+        """(rows, 3): the floor, zero and the cap."""
+        cap = HEADROOM * _trait(characters, CEILING)
+        return self._standard(np.hstack([-cap, 0 * cap, cap]), characters)
+
+    def expected(self, setting: Setting) -> Floats:
+        own = np.einsum("...k,kfs->f...s", setting.characters[..., TRAITS:], self.shapes)
+        habit = np.where(day_types(setting.weekdays)[..., None], own[1], own[0])
+        swing = setting.season + setting.weather[..., None]
+        usual = self.rhythm.week[setting.weekdays] + habit
+        return np.asarray(usual + setting.characters[..., SENSITIVITY, None] * swing)
+
+
+def describe(setting: Setting, expected: Floats, level: Floats, marks: Floats) -> Day:
+    traits = setting.characters[..., :TRAITS].copy()
+    traits[..., RESOLUTION] -= traits[..., SIZE]
+    facts = [
+        np.eye(DAY_TYPES, dtype=np.float32)[day_types(setting.weekdays)],
+        setting.season.mean(axis=-1, keepdims=True),
+        setting.weather[..., None],
+        setting.attributes,
+        traits,
+    ]
+    return Day.of(expected, level, facts, marks)
