@@ -12,10 +12,11 @@ NO_TELEMETRY = {
     "PREFECT_TELEMETRY_ENABLE_RESOURCE_METRICS": "false",
     "PREFECT_SERVER_UI_SHOW_PROMOTIONAL_CONTENT": "false",
 }
-QUIET = {
+DEFAULTS = {
     "PREFECT_LOGGING_HANDLERS_CONSOLE_LEVEL": "CRITICAL",
     "DASK_LOGGING__DISTRIBUTED": "critical",
     "TF_CPP_MIN_LOG_LEVEL": "3",
+    "TF_ENABLE_ONEDNN_OPTS": "0",  # XLA does not use it, and it prints a banner at any log level
 }
 
 
@@ -23,7 +24,7 @@ def prepare_environment() -> None:
     os.environ.update(NO_TELEMETRY)
     # A home of its own keeps a user's Prefect profiles, which may point at a cloud, out of play.
     home = platformdirs.user_state_path("wattloom") / "prefect"
-    for name, value in {**QUIET, "PREFECT_HOME": str(home)}.items():
+    for name, value in {**DEFAULTS, "PREFECT_HOME": str(home)}.items():
         os.environ.setdefault(name, value)
 
 

@@ -2,6 +2,7 @@
 
 import io
 import json
+import sys
 import zipfile
 from dataclasses import dataclass
 from functools import cached_property
@@ -104,4 +105,10 @@ def _check_supported(header: dict[str, object]) -> None:
 
 
 def _family(name: str) -> Family:
-    return cast(Family, import_module(MODELS[name].family))
+    # TensorFlow's import pulls in Keras if it can, which takes a second and which no model uses.
+    hidden = sys.modules.setdefault("keras", None) is None  # type: ignore[arg-type]
+    try:
+        return cast(Family, import_module(MODELS[name].family))
+    finally:
+        if hidden:
+            del sys.modules["keras"]

@@ -1,8 +1,10 @@
 """The compiled loop that generates days, step by step, for a batch of series."""
 
 import os
+import threading
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import nullcontext
 
 import numpy as np
 import tensorflow as tf
@@ -44,6 +46,8 @@ class Weaver:
             int(fitted.settings["steps"]),
         )
         self._block = tf.function(self._days, jit_compile=True, autograph=False)
+        self._compiled = False
+        self._compiling = threading.Lock()
 
     def weave(self, days: Day, last: Floats, streams: list[np.random.Generator]) -> Floats:
         """The parts of `days` have a leading axis of days. Returns (batch, days, steps)."""
@@ -57,12 +61,15 @@ class Weaver:
                 np.arange(start, start + BLOCK_DAYS).clip(max=total - 1),
                 min(BLOCK_DAYS, total - start),
             )
-            made = self._block(
-                Day(*(part[block] for part in days)),
-                last,
-                uniform[:, block],
-                np.array(count, np.int32),
-            )
+            # Threads that arrive together would each compile it.
+            with nullcontext() if self._compiled else self._compiling:
+                made = self._block(
+                    Day(*(part[block] for part in days)),
+                    last,
+                    uniform[:, block],
+                    np.array(count, np.int32),
+                )
+                self._compiled = True
             values[start : start + count] = made.numpy()[:count]
             last = values[start + count - 1, -1]
         return values.transpose(2, 0, 1)

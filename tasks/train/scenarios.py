@@ -3,8 +3,9 @@
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
+from itertools import chain, islice
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 import pandas as pd
@@ -19,7 +20,8 @@ from schemas.manifest import Attribute, Shape
 from schemas.tables import synthetic_schema, validate_synthetic
 from tasks.ingest.clock import DAY_MINUTES, timeline
 
-CHUNK_VALUES = 5_000_000  # bounds memory, whatever the amount asked for
+Item = TypeVar("Item")
+CHUNK_VALUES = 3_000_000  # bounds memory, whatever the amount asked for
 FEWEST_SCORED_DAYS, MOST_SCORED_DAYS = 4_000, 200_000
 
 
@@ -58,7 +60,8 @@ class Scenarios:
             scenarios, meters = np.divmod(np.arange(start, min(start + size, series)), self.meters)
             draw = Draw(self.dates, scenarios, meters, self.seed, self._attributes(meters))
             # Adding zero turns the -0.0 that rounding can leave into 0.0.
-            yield draw, self.model.sample(draw).astype(float).round(self.shape.decimals) + 0.0
+            values = self.model.sample(draw).astype(float)
+            yield draw, np.add(values.round(self.shape.decimals, out=values), 0.0, out=values)
 
     def days(self, scenarios: int) -> Days:
         """The start of what `write` writes, or more where that is too little to score."""
@@ -79,7 +82,7 @@ class Scenarios:
         shape = self.shape.model_copy(update={"attribute": self.attribute})
         stamps, slots = timeline(self.dates, shape.step_minutes, shape.timezone)
         schema = synthetic_schema(shape)
-        for draw, values in self.chunks(scenarios * self.meters):
+        for draw, values in ahead(self.chunks(scenarios * self.meters)):
             see(values)
             columns: dict[str, Any] = {
                 "scenario": draw.scenarios.astype(np.int32).repeat(len(slots))
@@ -101,7 +104,6 @@ class Scenarios:
 
 
 def write_parquet(tables: Iterator[pd.DataFrame], path: Path) -> None:
-    """Each part is written while the next is being made."""
     parts = (pa.Table.from_pandas(table, preserve_index=False, nthreads=1) for table in tables)
     first = next(parts)
     text = pa.dictionary(pa.int32(), pa.string())
@@ -110,9 +112,15 @@ def write_parquet(tables: Iterator[pd.DataFrame], path: Path) -> None:
         for field in first.schema
     ]
     schema = pa.schema(fields)
-    with pyarrow.parquet.ParquetWriter(path, schema) as writer, ThreadPoolExecutor(1) as pool:
-        writing = pool.submit(writer.write_table, first.cast(schema))
-        for part in parts:
-            writing.result()
-            writing = pool.submit(writer.write_table, part.cast(schema))
-        writing.result()
+    with pyarrow.parquet.ParquetWriter(path, schema) as writer:
+        for part in chain([first], parts):
+            writer.write_table(part.cast(schema))
+
+
+def ahead(items: Iterator[Item]) -> Iterator[Item]:
+    """Make each item while the one before is being used."""
+    with ThreadPoolExecutor(1) as pool:
+        coming = pool.submit(list, islice(items, 1))
+        while found := coming.result():
+            coming = pool.submit(list, islice(items, 1))
+            yield found[0]
