@@ -1,0 +1,1 @@
+"""Hourly prices and consumption from the EPİAŞ Transparency Platform 2.0."""
