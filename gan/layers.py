@@ -33,11 +33,33 @@ def ones(rng: np.random.Generator, shape: tuple[int, ...]) -> Floats:
     return np.ones(shape)
 
 
+def normal(rng: np.random.Generator, shape: tuple[int, ...]) -> Floats:
+    return rng.standard_normal(shape)
+
+
 def _affine(
     run: Pass, name: str, *shape: int, start: Initialiser = zeros
 ) -> tuple[tf.Tensor, tf.Tensor]:
-    weight = run.network.weight
-    return weight(f"{name}.kernel", shape, glorot), weight(f"{name}.bias", shape[-1:], start)
+    return _kernel(run, name, *shape), run.network.weight(f"{name}.bias", shape[-1:], start)
+
+
+def _kernel(run: Pass, name: str, *shape: int) -> tf.Tensor:
+    kernel = run.network.weight(f"{name}.kernel", shape, glorot)
+    return spectral_norm(run, name, kernel) if run.spectral else kernel
+
+
+def spectral_norm(run: Pass, name: str, kernel: tf.Tensor) -> tf.Tensor:
+    """Divide by the largest singular value, which each training pass refines by one iteration."""
+    matrix = tf.reshape(kernel, (-1, kernel.shape[-1]))
+    direction = run.network.weight(
+        f"{name}.direction", (1, matrix.shape[1]), normal, trainable=False
+    )
+    left = tf.stop_gradient(tf.reduce_sum(matrix * direction, axis=1, keepdims=True))
+    right = tf.reduce_sum(matrix * tf.nn.l2_normalize(left), axis=0, keepdims=True)
+    inverse = tf.math.rsqrt(tf.reduce_sum(tf.square(right)))
+    if run.training:
+        direction.assign(right * inverse)
+    return kernel * inverse
 
 
 def _product(kernel: tf.Tensor, x: tf.Tensor) -> tf.Tensor:
@@ -57,6 +79,11 @@ def _padded(x: tf.Tensor, before: int, after: int) -> tf.Tensor:
 def dense(run: Pass, name: str, x: tf.Tensor, units: int, start: Initialiser = zeros) -> tf.Tensor:
     kernel, bias = _affine(run, name, x.shape[0], units, start=start)
     return _product(kernel, x) + _along_channels(bias, x)
+
+
+def linear(run: Pass, name: str, x: tf.Tensor, units: int) -> tf.Tensor:
+    """Dense with no bias."""
+    return _product(_kernel(run, name, x.shape[0], units), x)
 
 
 def dense_sequence(run: Pass, name: str, x: tf.Tensor, channels: int, steps: int) -> tf.Tensor:
@@ -92,6 +119,17 @@ def conv(
     return woven + _along_channels(bias, x)
 
 
+def transposed_conv(run: Pass, name: str, x: tf.Tensor, filters: int) -> tf.Tensor:
+    """Conv1DTranspose with kernel size 4, stride 2 and "same" padding; inputs before outputs."""
+    channels, steps, batch = x.shape
+    kernel, bias = _affine(run, name, 4, channels, filters)
+    taps = tf.split(_product(tf.transpose(kernel, (1, 0, 2)), x), 4)
+    even = taps[1] + _padded(taps[3][:, :-1], 1, 0)
+    odd = taps[2] + _padded(taps[0][:, 1:], 0, 1)
+    woven = tf.reshape(tf.stack([even, odd], axis=2), (filters, 2 * steps, batch))
+    return woven + _along_channels(bias, x)
+
+
 def strided_conv(run: Pass, name: str, x: tf.Tensor, filters: int) -> tf.Tensor:
     """Conv1D with kernel size 3, stride 2 and "same" padding, on an even number of steps."""
     channels, steps, batch = x.shape
@@ -99,6 +137,31 @@ def strided_conv(run: Pass, name: str, x: tf.Tensor, filters: int) -> tf.Tensor:
     even, odd = tf.unstack(tf.reshape(x, (channels, steps // 2, 2, batch)), axis=2)
     windows = tf.concat([even, odd, _padded(even[:, 1:], 0, 1)], axis=0)
     return _product(kernel, windows) + _along_channels(bias, x)
+
+
+def repeated(x: tf.Tensor) -> tf.Tensor:
+    """UpSampling1D(2)."""
+    return tf.reshape(tf.stack([x, x], axis=2), (x.shape[0], -1, x.shape[2]))
+
+
+def pooled(x: tf.Tensor) -> tf.Tensor:
+    """AveragePooling1D(2)."""
+    return tf.reduce_mean(tf.reshape(x, (x.shape[0], -1, 2, x.shape[2])), axis=2)
+
+
+def folded(days: tf.Tensor, steps: int) -> tf.Tensor:
+    """Cut days (intervals, batch) into `steps` runs, each with its intervals as channels."""
+    return tf.transpose(tf.reshape(days, (steps, -1, days.shape[1])), (1, 0, 2))
+
+
+def unfolded(x: tf.Tensor) -> tf.Tensor:
+    """The reverse of `folded`."""
+    return tf.reshape(tf.transpose(x, (1, 0, 2)), (-1, x.shape[2]))
+
+
+def positioned(run: Pass, name: str, x: tf.Tensor) -> tf.Tensor:
+    """Add a learnt vector to each step."""
+    return x + run.network.weight(f"{name}.position", (*x.shape[:2], 1), zeros)
 
 
 def leaky_relu(x: tf.Tensor) -> tf.Tensor:
@@ -138,3 +201,17 @@ def batch_norm(run: Pass, name: str, x: tf.Tensor) -> tf.Tensor:
         mean, variance = moments
     vectors = (_along_channels(vector, x) for vector in (mean, variance, offset, scale))
     return tf.nn.batch_normalization(x, *vectors, NORM_EPSILON)
+
+
+def conditional_batch_norm(run: Pass, name: str, x: tf.Tensor) -> tf.Tensor:
+    """Batch norm, followed by a gain and a shift that belong to each day's class."""
+    assert run.classes is not None
+    table = run.network.weight(f"{name}.classes", (run.classes.shape[0], 2 * x.shape[0]), zeros)
+    gain, shift = tf.split(_product(table, run.classes)[:, None], 2)
+    return batch_norm(run, name, x) * (1 + gain) + shift
+
+
+def layer_norm(x: tf.Tensor) -> tf.Tensor:
+    """Over the channels, with no scale or offset: the dense layer that follows has both."""
+    mean, variance = tf.nn.moments(x, [0], keepdims=True)
+    return (x - mean) * tf.math.rsqrt(variance + NORM_EPSILON)

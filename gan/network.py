@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 import tensorflow as tf
 
+from gan.calendar import DAY_TYPES
 from gan.data import Floats
 from gan.family import Arrays
 
@@ -19,6 +20,8 @@ class Pass:
     network: "Network"
     training: bool
     key: tf.Tensor | None  # uint32 scalar from which dropout's masks follow
+    classes: tf.Tensor | None = None  # (day types, batch), one-hot
+    spectral: bool = False  # kernels are divided by their largest singular value
 
 
 class Network:
@@ -41,14 +44,23 @@ class Network:
         self._saved = saved
 
     def __call__(
-        self, batch: tf.Tensor, *, training: bool = False, key: tf.Tensor | None = None
+        self,
+        batch: tf.Tensor,
+        *,
+        training: bool = False,
+        key: tf.Tensor | None = None,
+        classes: tf.Tensor | None = None,
     ) -> tf.Tensor:
         """Run on (batch, features). The body sees and returns the batch as its last axis."""
-        return tf.transpose(self._body(Pass(self, training, key), tf.transpose(batch)))
+        run = Pass(self, training, key, None if classes is None else tf.transpose(classes))
+        return tf.transpose(self._body(run, tf.transpose(batch)))
 
     def build(self, width: int) -> "Network":
         """Make the weights, for inputs of shape (batch, width)."""
-        self(tf.zeros((1, width)))
+        # Traced, since running each operation eagerly for the first time is slower.
+        tf.function(self.__call__, autograph=False).get_concrete_function(
+            tf.zeros((1, width)), classes=tf.zeros((1, DAY_TYPES))
+        )
         return self
 
     def weight(
@@ -56,7 +68,8 @@ class Network:
     ) -> tf.Variable:
         if name not in self.weights:
             start = initialiser(self._rng, shape) if self._saved is None else self._saved[name]
-            self.weights[name] = tf.Variable(start.astype(np.float32), trainable=trainable)
+            with tf.init_scope():
+                self.weights[name] = tf.Variable(start.astype(np.float32), trainable=trainable)
         return self.weights[name]
 
     @property

@@ -22,10 +22,15 @@ def series_streams(draw: Draw) -> Iterator[np.random.Generator]:
 
 
 def independent_days(
-    draw: Draw, latent_size: int, steps: int, generate: Callable[[Floats], Floats]
+    draw: Draw,
+    latent_size: int,
+    steps: int,
+    generate: Callable[[Floats], Floats],
+    labels: Floats | None = None,
 ) -> Floats:
     """Answer a draw with `generate`, which maps normal noise (days, latent) to (days, steps).
 
+    `labels` (dates, columns) follow the noise of each date as further columns.
     Every batch has one shape, since the rounding of a matrix product depends on its shape.
     """
     series, days = len(draw.scenarios), len(draw.dates)
@@ -33,6 +38,8 @@ def independent_days(
     noise = np.zeros((total + -total % BATCH_DAYS, latent_size), np.float32)
     for index, stream in enumerate(series_streams(draw)):
         stream.standard_normal(dtype=np.float32, out=noise[index * days : (index + 1) * days])
+    if labels is not None:
+        noise = np.hstack([noise, np.resize(labels, (len(noise), labels.shape[1]))])
     values = np.empty((len(noise), steps), np.float32)
     for start in range(0, total, BATCH_DAYS):
         values[start : start + BATCH_DAYS] = generate(noise[start : start + BATCH_DAYS])

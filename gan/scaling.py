@@ -4,9 +4,11 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
+from scipy.special import ndtr, ndtri
 
 from gan.data import Bools, Days, Floats, Ints
 from gan.family import Arrays
+from gan.quantiles import SCORES, quantile_table
 
 # A value that this many days reach is nobody's secret.
 CROWD = 10
@@ -18,6 +20,8 @@ DAYS_PER_STRAY = 4000
 LEAST_GAP = 0.15
 # From here on a crowd is so small a share that each interval can spare its own strays as well.
 MANY_DAYS = 1000 * CROWD
+# As in scikit-learn's QuantileTransformer, whose scores therefore end at 5.199.
+RAW_QUANTILES, LEAST_SHARE = 1000, 1e-7
 
 
 def robust_bounds(values: Floats, series: Ints | None = None) -> tuple[Floats, Floats]:
@@ -118,3 +122,33 @@ def _from_unit_range(fitted: Arrays, scaled: Floats) -> Floats:
 
 
 min_max = Scaling(_fit_range, _to_unit_range, _from_unit_range)
+
+
+def _fit_quantiles(days: Days, raw_range: bool) -> Arrays:
+    """`knots` are the values below which `shares` of all readings lie."""
+    if raw_range:
+        shares = np.linspace(0, 1, min(RAW_QUANTILES, days.values.size))
+        knots = np.quantile(days.values.astype(float), shares)
+        return {"low": knots[:1], "high": knots[-1:], "shares": shares, "knots": knots}
+    low, high = bounds(days, raw_range)
+    knots = quantile_table(np.clip(days.values, low, high).ravel())
+    return {"low": low, "high": high, "shares": ndtr(SCORES), "knots": knots}
+
+
+def _to_normal(fitted: Arrays, values: Floats) -> Floats:
+    knots, shares = fitted["knots"], fitted["shares"]
+    values = np.clip(values, fitted["low"], fitted["high"])
+    # From both sides, so that a value which several knots share takes their middle.
+    share = (np.interp(values, knots, shares) + np.interp(-values, -knots[::-1], shares[::-1])) / 2
+    if shares[0] == 0:
+        # scikit-learn sends the raw extremes to the ends even where they are tied.
+        share = np.select([values <= knots[0], values >= knots[-1]], [0, 1], share)
+    return np.asarray(ndtri(np.clip(share, LEAST_SHARE, 1 - LEAST_SHARE)))
+
+
+def _from_normal(fitted: Arrays, scores: Floats) -> Floats:
+    values = np.interp(ndtr(scores), fitted["shares"], fitted["knots"])
+    return np.asarray(np.clip(values, fitted["low"], fitted["high"]))
+
+
+quantile = Scaling(_fit_quantiles, _to_normal, _from_normal)

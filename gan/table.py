@@ -65,6 +65,28 @@ class Gan(Row):
     latent_size: int = 16
     critic_steps: int = 10
     penalty_weight: float = 2.0
+    clip: float | None = None  # the bound on each of the critic's weights
+    orthogonal_weight: float | None = None  # of the regulariser on the generator's kernels
+    conditional: bool = False  # both networks are told the day type
+    joint_batch: bool = False  # the critic sees real and fake days in one batch
+    epoch_days: int | None = None  # an epoch passes over at most so many days; None: one round
+
+
+@dataclass(frozen=True)
+class PriceGan(Gan):
+    """A GAN whose defaults are the price paper's DCGAN."""
+
+    generator: str = "transposed"
+    critic: str = "strided_normalised"
+    loss: str = "cross_entropy"
+    scaling: str = "quantile"
+    learning_rate: float = 1e-4
+    averaged_share: float = 0.3
+    batch_size: int = 32
+    critic_steps: int = 1
+    penalty_weight: float = 10.0
+    joint_batch: bool = True
+    epoch_days: int | None = 512
 
 
 @dataclass(frozen=True)
@@ -79,6 +101,8 @@ class Loom(Row):
     noise: float = 0.15  # on the standardised inputs
     decay: float = 3000
 
+
+PRICE_PAPER = "price paper, section 3.2"
 
 MODELS: dict[str, Row] = {
     "loom": Loom(summary="A next-step generator of dated, unbroken series", source="Wattloom"),
@@ -115,6 +139,85 @@ MODELS: dict[str, Row] = {
         loss="wasserstein",
         penalty="interpolated_gradient",
     ),
+    "dcgan": PriceGan(
+        summary="Transposed and strided convolutions with batch norm", source=PRICE_PAPER
+    ),
+    "lsgan": PriceGan(
+        summary="DCGAN's networks with the least-squares loss",
+        source=PRICE_PAPER,
+        loss="least_squares",
+    ),
+    "sagan": PriceGan(
+        summary="Self-attention and spectral norm",
+        source=PRICE_PAPER,
+        generator="attentive",
+        critic="attentive",
+    ),
+    "wgan": PriceGan(
+        summary="The Wasserstein loss with clipped weights",
+        source=PRICE_PAPER,
+        loss="wasserstein",
+        optimiser="rmsprop",
+        learning_rate=5e-5,
+        clip=0.01,
+        critic_steps=3,
+    ),
+    "wgan-gp": PriceGan(
+        summary="The Wasserstein loss with a gradient penalty",
+        source=PRICE_PAPER,
+        critic="strided",
+        loss="wasserstein",
+        penalty="interpolated_gradient",
+        optimiser="adam_short_memory",
+        critic_steps=3,
+    ),
+    "dragan": PriceGan(
+        summary="A gradient penalty around perturbed real days",
+        source=PRICE_PAPER,
+        critic="strided",
+        penalty="perturbed_gradient",
+        optimiser="adam_short_memory",
+    ),
+    "ragan": PriceGan(
+        summary="The relativistic average cross-entropy loss",
+        source=PRICE_PAPER,
+        loss="relativistic_cross_entropy",
+    ),
+    "ralsgan": PriceGan(
+        summary="The relativistic average least-squares loss",
+        source=PRICE_PAPER,
+        loss="relativistic_least_squares",
+    ),
+    "ylgan": PriceGan(
+        summary="SAGAN with sparse local attention",
+        source=PRICE_PAPER,
+        generator="locally_attentive",
+        critic="locally_attentive",
+    ),
+    "biggan": PriceGan(
+        summary="Residual networks conditioned on the day type",
+        source=PRICE_PAPER,
+        generator="residual",
+        critic="residual",
+        optimiser="adam_no_momentum",
+        conditional=True,
+    ),
+    "biggan-deep": PriceGan(
+        summary="BigGAN with bottleneck blocks and orthogonal regularisation",
+        source=PRICE_PAPER,
+        generator="bottleneck",
+        critic="bottleneck",
+        optimiser="adam_no_momentum",
+        conditional=True,
+        orthogonal_weight=1e-4,
+    ),
+    "transgan": PriceGan(
+        summary="Transformers with no convolution",
+        source=PRICE_PAPER,
+        generator="transformer",
+        critic="transformer",
+        optimiser="adam_no_momentum",
+    ),
     "copula": Copula(
         summary="Each interval's own distribution, joined by a Gaussian copula",
         source="baseline",
@@ -124,5 +227,5 @@ MODELS: dict[str, Row] = {
 # The slowest comes first, so that it starts first.
 DEFAULT_MODELS = {
     "load": ["conv1d-wgan-gp", "loom", "copula"],
-    "price": ["conv1d-wgan-gp", "loom", "copula"],
+    "price": ["dragan", "loom", "copula"],
 }

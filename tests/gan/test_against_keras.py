@@ -8,8 +8,9 @@ import pytest
 import tensorflow as tf
 
 from benchmarks import stock_keras as stock
-from gan import layers
-from gan.optimisers import Descent, adam
+from gan import layers, optimisers
+from gan.network import Network
+from gan.optimisers import Descent
 from gan.table import MODELS
 from gan.trainer import Batch, Trainer
 
@@ -86,7 +87,8 @@ def assert_close(ours, theirs):
 )
 def test_outputs_losses_and_gradients_are_those_of_keras(name, steps):
     rng = np.random.default_rng(0)
-    trainer = Trainer(MODELS[name], rng.random((50, steps), np.float32), rng)
+    classes = np.zeros((BATCH, 3), np.float32)
+    trainer = Trainer(MODELS[name], rng.random((BATCH, steps), np.float32), classes, rng)
     generator, critic = stock_networks(name, steps)
     for ours, theirs in (trainer.generator, generator), (trainer.critic, critic):
         for weight in ours.weights.values():
@@ -94,7 +96,8 @@ def test_outputs_losses_and_gradients_are_those_of_keras(name, steps):
             weight.assign_add(rng.normal(0, 0.03, weight.shape).astype(np.float32))
         theirs.set_weights(in_keras_order(ours, ours.arrays().values()))
     real, uniform = tf.constant(rng.random((2, BATCH, steps), np.float32))
-    batch = Batch(real, tf.constant(rng.standard_normal((BATCH, 16), np.float32)), uniform, KEYS)
+    noise = tf.constant(rng.standard_normal((BATCH, 16), np.float32))
+    batch = Batch(real, noise, uniform, KEYS, classes)
 
     assert_close([trainer.generator(batch.noise)], [generator(batch.noise)])
     assert_close([trainer.critic(real)], [critic(real)[:, 0]])
@@ -123,16 +126,38 @@ def test_outputs_losses_and_gradients_are_those_of_keras(name, steps):
     assert_close([trainer.generator(batch.noise)], [generator(batch.noise)])
 
 
-def test_adam_takes_the_steps_of_keras():
+@pytest.mark.parametrize(
+    ("name", "make_reference"),
+    [
+        ("adam", stock.adam),
+        ("adam_no_momentum", partial(keras.optimizers.Adam, 2e-4, 0.0)),
+        ("adam_short_memory", partial(keras.optimizers.Adam, 2e-4, 0.0, 0.9)),
+        ("rmsprop", partial(keras.optimizers.RMSprop, 2e-4, epsilon=1e-14)),
+    ],
+)
+def test_an_optimiser_takes_the_steps_of_keras(name, make_reference):
     starts = [np.float32([[1, -2], [3, 0.5]]), np.float32([0.01])]
     ours, theirs = ([tf.Variable(start) for start in starts] for _ in range(2))
-    descent, reference = Descent(ours, adam, 2e-4), stock.adam()
+    descent, reference = Descent(ours, getattr(optimisers, name), 2e-4), make_reference()
     step = tf.function(lambda: descent.step(sum(tf.reduce_sum(weight**2) for weight in ours)))
     for _ in range(20):
         step()
         reference.apply_gradients([(2 * weight, weight) for weight in theirs])
     for mine, want, start in zip(ours, theirs, starts, strict=True):
         np.testing.assert_allclose(mine - start, want - start, rtol=1e-3)
+
+
+def test_the_transposed_convolution_is_that_of_keras():
+    def body(run, x):
+        return layers.unfolded(layers.transposed_conv(run, "conv", layers.folded(x, 6), 3))
+
+    rng = np.random.default_rng(0)
+    ours, x = Network(body, 24, rng).build(12), rng.standard_normal((BATCH, 12), np.float32)
+    kernel, bias = ours.arrays().values()
+    theirs = keras.layers.Conv1DTranspose(3, 4, strides=2, padding="same")
+    theirs.build((BATCH, 6, 2))
+    theirs.set_weights([kernel.transpose(0, 2, 1), bias])
+    assert_close([ours(x)], [tf.reshape(theirs(x.reshape(BATCH, 6, 2)), (BATCH, -1))])
 
 
 def test_dropout_masks_have_the_rate_and_are_unrelated():
