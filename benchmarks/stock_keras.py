@@ -1,5 +1,7 @@
 """The load paper's networks and Algorithm 1 on stock Keras: the reference for speed and maths."""
 
+from collections.abc import Callable
+
 import keras
 import numpy as np
 import tensorflow as tf
@@ -57,7 +59,7 @@ def gradient_penalty(
     return tf.reduce_mean(tf.square(norm - 1))
 
 
-def train_conv_wgan_gp(days: np.ndarray, epochs: int) -> None:
+def train_conv_wgan_gp(days: np.ndarray, epochs: int, progress: Callable[[float], None]) -> None:
     """Train at the settings of Table 5 on days (days, steps) scaled to between 0 and 1."""
     batch, latent_size, critic_steps, penalty_weight = 128, 16, 10, 2.0
     generator, critic = conv_generator(latent_size, days.shape[1]), conv_critic(days.shape[1])
@@ -84,7 +86,8 @@ def train_conv_wgan_gp(days: np.ndarray, epochs: int) -> None:
         return loss
 
     rng = np.random.default_rng(0)
-    for _ in range(epochs):
+    for epoch in range(1, epochs + 1):
         for _ in range(critic_steps):
             critic_step(days[rng.integers(len(days), size=batch)])
         float(generator_step())
+        progress(epoch / epochs)

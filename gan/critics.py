@@ -31,7 +31,7 @@ def convolutional(run: Pass, days: tf.Tensor) -> tf.Tensor:
 
 
 def strided(run: Pass, days: tf.Tensor) -> tf.Tensor:
-    """DCGAN's without batch norm, because a gradient penalty is taken day by day."""
+    """DCGAN's without batch norm, so that each day's score is its own."""
     return _score(run, layers.leaky_relu(_strided(run, days)))
 
 

@@ -192,6 +192,21 @@ def _mix(word: tf.Tensor) -> tf.Tensor:
 def batch_norm(run: Pass, name: str, x: tf.Tensor) -> tf.Tensor:
     weight, shape = run.network.weight, (x.shape[0],)
     scale, offset = weight(f"{name}.scale", shape, ones), weight(f"{name}.offset", shape, zeros)
+    return _normalised(run, name, x, _along_channels(scale, x), _along_channels(offset, x))
+
+
+def conditional_batch_norm(run: Pass, name: str, x: tf.Tensor) -> tf.Tensor:
+    """Batch norm whose scale and offset belong to each day's class."""
+    assert run.classes is not None
+    table = run.network.weight(f"{name}.classes", (run.classes.shape[0], 2 * x.shape[0]), zeros)
+    gain, offset = tf.split(_product(table, run.classes)[:, None], 2)
+    return _normalised(run, name, x, 1 + gain, offset)
+
+
+def _normalised(
+    run: Pass, name: str, x: tf.Tensor, scale: tf.Tensor, offset: tf.Tensor
+) -> tf.Tensor:
+    weight, shape = run.network.weight, (x.shape[0],)
     mean = weight(f"{name}.mean", shape, zeros, trainable=False)
     variance = weight(f"{name}.variance", shape, ones, trainable=False)
     if run.training:
@@ -199,16 +214,8 @@ def batch_norm(run: Pass, name: str, x: tf.Tensor) -> tf.Tensor:
         for moving, now in zip((mean, variance), moments, strict=True):
             moving.assign(moving * NORM_MOMENTUM + now * (1 - NORM_MOMENTUM))
         mean, variance = moments
-    vectors = (_along_channels(vector, x) for vector in (mean, variance, offset, scale))
-    return tf.nn.batch_normalization(x, *vectors, NORM_EPSILON)
-
-
-def conditional_batch_norm(run: Pass, name: str, x: tf.Tensor) -> tf.Tensor:
-    """Batch norm, followed by a gain and a shift that belong to each day's class."""
-    assert run.classes is not None
-    table = run.network.weight(f"{name}.classes", (run.classes.shape[0], 2 * x.shape[0]), zeros)
-    gain, shift = tf.split(_product(table, run.classes)[:, None], 2)
-    return batch_norm(run, name, x) * (1 + gain) + shift
+    mean, variance = _along_channels(mean, x), _along_channels(variance, x)
+    return tf.nn.batch_normalization(x, mean, variance, offset, scale, NORM_EPSILON)
 
 
 def layer_norm(x: tf.Tensor) -> tf.Tensor:

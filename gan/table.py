@@ -16,6 +16,9 @@ class Training:
     raw_range: bool = False
     country: str | None = None  # whose public holidays count
     attributes: tuple[int, ...] = ()  # a number for each series, such as its tariff
+    horizon: int | None = None  # days; the model is to continue a history of prices
+    floor: float | None = None
+    cap: float | None = None
     epochs: int | None = None
     batch_size: int | None = None
     latent_size: int | None = None
@@ -29,6 +32,8 @@ class Row:
 
     family: ClassVar[str]
     dated: ClassVar[bool] = False  # follows the calendar and meters' attributes
+    series: ClassVar[bool] = True  # makes series of any dates
+    paths: ClassVar[str | None] = None  # the module that continues a history, if it can
     summary: str
     source: str
 
@@ -90,8 +95,15 @@ class PriceGan(Gan):
 
 
 @dataclass(frozen=True)
+class Bootstrap(Row):
+    paths: ClassVar[str] = "gan.bootstrap"
+    series: ClassVar[bool] = False
+
+
+@dataclass(frozen=True)
 class Loom(Row):
     family: ClassVar[str] = "gan.loom.family"
+    paths: ClassVar[str] = "gan.loom.paths"
     dated: ClassVar[bool] = True
     width: int = 64
     batch_size: int = 256
@@ -143,8 +155,9 @@ MODELS: dict[str, Row] = {
         summary="Transposed and strided convolutions with batch norm", source=PRICE_PAPER
     ),
     "lsgan": PriceGan(
-        summary="DCGAN's networks with the least-squares loss",
+        summary="The least-squares loss",
         source=PRICE_PAPER,
+        critic="strided",
         loss="least_squares",
     ),
     "sagan": PriceGan(
@@ -152,6 +165,7 @@ MODELS: dict[str, Row] = {
         source=PRICE_PAPER,
         generator="attentive",
         critic="attentive",
+        critic_steps=2,
     ),
     "wgan": PriceGan(
         summary="The Wasserstein loss with clipped weights",
@@ -176,6 +190,7 @@ MODELS: dict[str, Row] = {
         source=PRICE_PAPER,
         critic="strided",
         penalty="perturbed_gradient",
+        penalty_weight=0.25,
         optimiser="adam_short_memory",
     ),
     "ragan": PriceGan(
@@ -193,6 +208,7 @@ MODELS: dict[str, Row] = {
         source=PRICE_PAPER,
         generator="locally_attentive",
         critic="locally_attentive",
+        critic_steps=2,
     ),
     "biggan": PriceGan(
         summary="Residual networks conditioned on the day type",
@@ -200,6 +216,7 @@ MODELS: dict[str, Row] = {
         generator="residual",
         critic="residual",
         optimiser="adam_no_momentum",
+        critic_steps=2,
         conditional=True,
     ),
     "biggan-deep": PriceGan(
@@ -208,6 +225,7 @@ MODELS: dict[str, Row] = {
         generator="bottleneck",
         critic="bottleneck",
         optimiser="adam_no_momentum",
+        critic_steps=2,
         conditional=True,
         orthogonal_weight=1e-4,
     ),
@@ -216,7 +234,11 @@ MODELS: dict[str, Row] = {
         source=PRICE_PAPER,
         generator="transformer",
         critic="transformer",
+        critic_steps=2,
         optimiser="adam_no_momentum",
+    ),
+    "bootstrap": Bootstrap(
+        summary="Price paths from the last 28 days of each type", source="baseline"
     ),
     "copula": Copula(
         summary="Each interval's own distribution, joined by a Gaussian copula",
@@ -225,6 +247,7 @@ MODELS: dict[str, Row] = {
 }
 
 # The slowest comes first, so that it starts first.
+PATH_MODELS = ["loom", "bootstrap"]
 DEFAULT_MODELS = {
     "load": ["conv1d-wgan-gp", "loom", "copula"],
     "price": ["dragan", "loom", "copula"],

@@ -12,6 +12,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+from gan.calendar import HOLIDAY, weekdays
 from gan.data import Draw
 from gan.model import ModelFileError, fit, load, save
 from gan.table import MODELS, Gan, Training, TrainingError
@@ -19,7 +20,8 @@ from gan.table import MODELS, Gan, Training, TrainingError
 SHORT = Training(epochs=2, critic_steps=2)
 DATES = np.datetime64("2025-01-01") + np.arange(301)
 DRAW = Draw(DATES, np.array([0, 0, 1, 1]), np.array([0, 1, 0, 1]), seed=7)
-STEPS = {"vanilla-gan": 48, "dense-wgan-gp": 96, "conv1d-gan": 96}
+STEPS = {"vanilla-gan": 48, "dense-wgan-gp": 96, "conv1d-gan": 96, "lsgan": 48, "wgan": 96}
+SERIES_MODELS = [name for name, row in MODELS.items() if getattr(row, "series", True)]
 
 
 def ignore(fraction):
@@ -43,14 +45,16 @@ def trained(make_days):
     return cache(lambda name: fit(name, make_days(steps=STEPS.get(name, 24)), SHORT, ignore))
 
 
-@pytest.mark.parametrize("name", MODELS)
+@pytest.mark.parametrize("name", SERIES_MODELS)
 def test_each_row_trains_and_samples_in_the_unit_of_the_data(trained, make_days, name):
     model, real = trained(name), make_days(steps=STEPS.get(name, 24)).values
     made = model.sample(DRAW)
     assert (made.shape, made.dtype) == ((4, 301, real.shape[1]), np.float32)
-    assert ((made > real.min(axis=0)) & (made < real.max(axis=0))).all()
-    curves = {"critic": 2, "generator": 2} if isinstance(MODELS[name], Gan) else {}
-    assert {curve: len(values) for curve, values in model.losses.items()} == curves
+    axis = None if name == "loom" else 0  # loom's bounds are for the whole day
+    assert ((made > real.min(axis)) & (made < real.max(axis))).all()
+    if isinstance(MODELS[name], Gan):
+        lengths = {curve: len(values) for curve, values in model.losses.items()}
+        assert lengths == {"critic": 2, "generator": 2}
 
 
 def test_settings_are_those_in_force(trained):
@@ -59,7 +63,7 @@ def test_settings_are_those_in_force(trained):
     assert "penalty_weight" not in trained("vanilla-gan").settings
 
 
-@pytest.mark.parametrize("name", ["vanilla-gan", "conv1d-wgan-gp", "copula"])
+@pytest.mark.parametrize("name", ["vanilla-gan", "conv1d-wgan-gp", "biggan", "copula"])
 def test_a_saved_model_samples_the_same(trained, name):
     model = trained(name)
     loaded = load(save(model))
@@ -67,7 +71,7 @@ def test_a_saved_model_samples_the_same(trained, name):
     np.testing.assert_array_equal(loaded.sample(DRAW), model.sample(DRAW))
 
 
-@pytest.mark.parametrize("name", MODELS)
+@pytest.mark.parametrize("name", SERIES_MODELS)
 def test_a_series_does_not_depend_on_its_company(trained, name):
     model = trained(name)
     together = model.sample(DRAW)
@@ -75,6 +79,20 @@ def test_a_series_does_not_depend_on_its_company(trained, name):
     np.testing.assert_array_equal(alone[0], together[2])
     assert len(np.unique(together, axis=0)) == 4
     assert not np.array_equal(model.sample(replace(DRAW, seed=8)), together)
+
+
+def test_a_price_gan_gives_the_same_bytes_again(trained, make_days):
+    assert save(fit("dragan", make_days(), SHORT, ignore)) == save(trained("dragan"))
+
+
+def test_biggan_learns_the_day_types_and_keeps_its_country(make_days):
+    days = make_days()
+    days.values[weekdays(days.dates, "DE") >= 6] *= 0.2
+    model = load(save(fit("biggan", days, Training(epochs=300, country="DE"), ignore)))
+    made = model.sample(Draw(DATES, np.arange(20), np.zeros(20, int), 0)).mean(axis=(0, 2))
+    weekday = weekdays(DATES, "DE")
+    for free in 6, HOLIDAY:
+        assert made[weekday == free].mean() < 0.6 * made[weekday < 5].mean()
 
 
 def test_a_new_process_with_other_threads_gives_the_same_bytes(trained, make_days, tmp_path):

@@ -1,8 +1,9 @@
 import numpy as np
 import pytest
+from sklearn.preprocessing import QuantileTransformer
 
 from gan.data import Days
-from gan.scaling import min_max, robust_bounds
+from gan.scaling import min_max, quantile, robust_bounds
 
 
 @pytest.mark.parametrize("count", [280, 80_000])
@@ -59,3 +60,34 @@ def test_the_raw_range_maps_each_interval_to_0_and_1_and_back():
     scaled = min_max.forward(fitted, values)
     np.testing.assert_array_equal(scaled, [[0, 0, 0], [0.5, 0.25, 0], [1, 1, 0]])
     np.testing.assert_array_equal(min_max.inverse(fitted, scaled), values)
+
+
+@pytest.mark.parametrize("floor", [-np.inf, 1])
+def test_the_raw_quantile_transform_is_that_of_scikit_learn(make_days, floor):
+    values = np.maximum(make_days().values.astype(float).round(2), floor)
+    fitted = quantile.fit(Days(values, None, None), True)
+    reference = QuantileTransformer(output_distribution="normal", subsample=None)
+    scores = reference.fit_transform(values.reshape(-1, 1))
+    np.testing.assert_allclose(quantile.forward(fitted, values).ravel(), scores.ravel(), atol=0.01)
+    np.testing.assert_allclose(quantile.inverse(fitted, scores), values.reshape(-1, 1), atol=1e-3)
+
+
+def test_the_default_quantile_transform_holds_no_reading_and_keeps_to_the_bounds(make_days):
+    days = make_days()
+    days.values[:3] = 20 * days.values.mean()
+    fitted = quantile.fit(days, False)
+    assert not np.isin(fitted["knots"].astype(np.float32), days.values).any()
+    extremes = quantile.inverse(fitted, np.array([[-9.0] * 24, [9.0] * 24]))
+    low, high = robust_bounds(days.values)
+    assert ((low <= extremes) & (extremes <= high)).all()
+    assert extremes.max() < days.values[3:].max()
+    scores = quantile.forward(fitted, days.values)
+    np.testing.assert_allclose([scores.mean(), scores.std()], [0, 1], atol=0.03)
+
+
+def test_the_quantile_transform_gives_zeros_back(make_days):
+    days = make_days()
+    days.values[days.values < 1] = 0
+    fitted = quantile.fit(days, False)
+    again = quantile.inverse(fitted, quantile.forward(fitted, days.values))
+    np.testing.assert_array_equal(again == 0, days.values == 0)
