@@ -29,7 +29,7 @@ PARTS = {
     "nothing": nullcontext,
     "drawn daily levels": lambda: patch("gan.loom.family.BLUR", 30),
     "season": lambda: patch("gan.loom.rhythm.SEASON_PRIOR", 1e9),
-    "fixed anchors": lambda: patch("gan.loom.inputs.FIXED", ()),
+    "fixed anchors": lambda: patch("gan.loom.frame.FIXED", ()),
     "dropout, noise, decay": lambda: patch.dict(
         MODELS, loom=replace(MODELS["loom"], dropout=0, noise=0, decay=0)
     ),

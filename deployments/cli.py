@@ -2,10 +2,11 @@
 
 import signal
 import sys
+from datetime import date
 from pathlib import Path
 from typing import Annotated
 
-from cyclopts import App, CycloptsError, Parameter
+from cyclopts import App, CycloptsError, Parameter, validators
 from pydantic import ValidationError
 
 from gan.table import MODELS
@@ -100,7 +101,8 @@ def run(
     """
     from deployments.commands.run import choose_datasets, run
 
-    chosen = choose_datasets(load_config(config), file, name, reading)
+    kind = reading.kind or ("price" if modelling.horizon else "load")
+    chosen = choose_datasets(load_config(config), file, name, kind)
     return run(chosen.resolved(reading, modelling, compute, stores))
 
 
@@ -152,6 +154,31 @@ def evaluate(
 
 
 @app.command
+def backtest(
+    file: Path,
+    /,
+    *,
+    start: date | None = None,
+    weeks: Annotated[int | None, Parameter(validator=validators.Number(gte=1, lte=520))] = None,
+    json: JsonFlag = False,
+    reading: ReadingFlags = READING,
+    modelling: ModellingFlags = MODELLING,
+    compute: ComputeFlags = COMPUTE,
+) -> int:
+    """Score seven-day price paths from past weekly origins against what followed.
+
+    Args:
+        file: The prices.
+        start: The first day of the first week: by default so that the last ends with the data.
+        weeks: How many origins: by default up to 26.
+    """
+    from deployments.commands.backtest import backtest
+
+    flags = [Reading(kind="price"), reading, modelling, compute]
+    return backtest(file, start, weeks, flags, as_json=json)
+
+
+@app.command
 def models() -> None:
     """List the models."""
     from deployments.terminal import show_table
@@ -176,9 +203,30 @@ def reproduce_load(
         files: The readings, a dataset in each file.
         grid: Run the paper's search over 108 settings of conv1d-wgan-gp instead.
     """
-    from deployments.commands.reproduce import reproduce_load
+    from deployments.commands.reproduce_load import reproduce_load
 
     return reproduce_load(files, [Reading(kind="load"), reading, modelling, compute], grid=grid)
+
+
+@reproduce.command(name="price")
+def reproduce_price(
+    file: Path,
+    /,
+    *,
+    plots: Path | None = None,
+    reading: ReadingFlags = READING,
+    modelling: ModellingFlags = MODELLING,
+    compute: ComputeFlags = COMPUTE,
+) -> int:
+    """The price paper's Tables 2 and 3: the whole series, nothing published.
+
+    Args:
+        file: The prices.
+        plots: An HTML file to write the paper's plots to.
+    """
+    from deployments.commands.reproduce_price import reproduce_price
+
+    return reproduce_price(file, [Reading(kind="price"), reading, modelling, compute], plots)
 
 
 def main(arguments: list[str] | None = None) -> int:

@@ -59,3 +59,28 @@ def simulate_load(
             np.arange(meters).repeat(size), pd.Index(names)
         )
     return table.assign(load_kw=np.concatenate(loads))
+
+
+def simulate_prices(
+    days: int = 365,
+    step_minutes: int = 60,
+    *,
+    seed: int = 0,
+    start: str = "2024-01-01",
+    inflation: float = 1,
+) -> pd.DataFrame:
+    """Prices with two daily peaks, cheap weekends, a wandering level and spikes. Over the whole
+    span they rise `inflation` times.
+    """
+    rng = np.random.default_rng(seed)
+    stamps = _clock(days, step_minutes, start, "Europe/Istanbul")
+    size, per_hour = len(stamps), 60 / step_minutes
+    hours, weekend = (
+        np.asarray(stamps.hour + stamps.minute / 60),
+        np.asarray(stamps.day_of_week >= 5),
+    )
+    shape = 0.8 + (0.3 * _bump(hours, 9, 2) + 0.45 * _bump(hours, 19, 2.5)) * (1 - 0.5 * weekend)
+    swings = 0.15 * _drift(rng, size, 240 * per_hour) + 0.08 * _drift(rng, size, 4 * per_hour)
+    spikes = rng.exponential(0.6, size) * (rng.random(size) < 0.004)
+    prices = 100 * inflation ** np.linspace(0, 1, size) * (shape * np.exp(swings) + spikes)
+    return pd.DataFrame({"timestamp": stamps, "price": prices.round(2)})

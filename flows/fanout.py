@@ -7,9 +7,10 @@ from prefect import Task
 from prefect.futures import PrefectFuture
 
 from schemas.errors import WattloomError
-from schemas.records import Data, Failure, Job, Outcome
+from schemas.records import Data, Failure, Outcome
 from schemas.settings import Config
 from tasks.ingest.task import read_dataset
+from tasks.train.plan import Plan
 from tasks.train.task import train_job
 
 Result = TypeVar("Result")
@@ -38,11 +39,18 @@ def settle(future: PrefectFuture[Result]) -> Result | Failure:
 
 
 def train_all(
-    config: Config, plan: Callable[[Data], dict[str, Job]], *, hold_out: bool
+    config: Config, plan: Callable[[Data], Plan], *, hold_out: bool
 ) -> Iterator[tuple[str, Outcome]]:
-    """Yield each dataset's outcome when its last job has ended."""
+    """Yield each dataset's outcome when its last job has ended. Paths learn from all history."""
     reads = {
-        name: submit(read_dataset, f"read {name}", name, dataset, config.private, hold_out)
+        name: submit(
+            read_dataset,
+            f"read {name}",
+            name,
+            dataset,
+            config.private,
+            hold_out and not dataset.horizon,
+        )
         for name, dataset in config.datasets.items()
     }
     running = {}
@@ -50,13 +58,26 @@ def train_all(
         if isinstance(data := settle(read), Failure):
             yield name, Outcome(failure=data)
             continue
-        jobs = plan(data).items()
+        try:
+            jobs = plan(data)
+        except WattloomError as error:
+            yield name, Outcome(data=data, failure=Failure.of(error))
+            continue
         running[name] = (
             data,
-            {label: submit(train_job, f"{name} × {label}", job, label) for label, job in jobs},
+            {
+                label: job
+                if isinstance(job, Failure)
+                else submit(train_job, f"{name} × {label}", job, label)
+                for label, job in jobs.items()
+            },
         )
-    for name, (data, futures) in running.items():
-        yield name, Outcome(data=data, jobs={label: settle(job) for label, job in futures.items()})
+    for name, (data, started) in running.items():
+        ended = {
+            label: job if isinstance(job, Failure) else settle(job)
+            for label, job in started.items()
+        }
+        yield name, Outcome(data=data, jobs=ended)
 
 
 def conclude(outcomes: Outcomes) -> Outcomes:

@@ -4,9 +4,10 @@ from prefect import flow
 
 from flows.context import active_config
 from flows.fanout import Outcomes, conclude, train_all
-from schemas.records import Data, Job
+from schemas.records import Data
 from tasks.evaluate.load_tables import GRID, PAPER_MODELS, PAPER_PICK
-from tasks.train.plan import paper_job
+from tasks.evaluate.price_tables import TABLE_3
+from tasks.train.plan import Plan, paper_job
 
 
 @flow(persist_result=False)
@@ -14,7 +15,7 @@ def reproduce_load(grid: bool = False) -> Outcomes:
     """Train the load paper's models, or its pick at each point of its search grid."""
     config = active_config()
 
-    def plan(data: Data) -> dict[str, Job]:
+    def plan(data: Data) -> Plan:
         settings = config.datasets[data.dataset]
         if grid:
             return {
@@ -22,5 +23,20 @@ def reproduce_load(grid: bool = False) -> Outcomes:
                 for point in GRID
             }
         return {model: paper_job(data, model, settings) for model in settings.model or PAPER_MODELS}
+
+    return conclude(dict(train_all(config, plan, hold_out=False)))
+
+
+@flow(persist_result=False)
+def reproduce_price() -> Outcomes:
+    """Train the price paper's twelve models, and loom beside them."""
+    config = active_config()
+
+    def plan(data: Data) -> Plan:
+        settings = config.datasets[data.dataset]
+        return {
+            model: paper_job(data, model, settings)
+            for model in settings.model or [*TABLE_3, "loom"]
+        }
 
     return conclude(dict(train_all(config, plan, hold_out=False)))

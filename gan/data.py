@@ -1,6 +1,6 @@
 """What goes into a model, and what is asked of it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Self
 
 import numpy as np
@@ -51,11 +51,15 @@ class Draw:
     meters: Ints  # (series,)
     seed: int
     attributes: Ints | None = None  # (series,), for a model that was trained with them
+    history: Days | None = None  # the real days before the dates, for a model of paths
 
     def __getitem__(self, series: Ints) -> Self:
         attributes = None if self.attributes is None else self.attributes[series]
-        return type(self)(
-            self.dates, self.scenarios[series], self.meters[series], self.seed, attributes
+        return replace(
+            self,
+            scenarios=self.scenarios[series],
+            meters=self.meters[series],
+            attributes=attributes,
         )
 
 

@@ -16,6 +16,7 @@ from gan.family import Family, Fitted, Progress, Sampler
 from gan.table import MODELS, Training, TrainingError
 
 FORMAT_VERSION = 1
+KEPT = ("seed", "raw_range", "country", "horizon", "floor", "cap")  # of the training settings
 HEADER = "model.json"
 
 
@@ -35,7 +36,7 @@ class Model(Fitted):
 
     @cached_property
     def _sampler(self) -> Sampler:
-        return _family(self.name).sampler(MODELS[self.name], self)
+        return _family(self.name, "horizon" in self.settings).sampler(MODELS[self.name], self)
 
 
 def fit(name: str, days: Days, training: Training, progress: Progress) -> Model:
@@ -43,10 +44,13 @@ def fit(name: str, days: Days, training: Training, progress: Progress) -> Model:
     if len(days) < 2 or not np.isfinite(days.values).all():
         raise TrainingError(f"{name}: training needs two or more days, with finite values only")
     try:
-        fitted = _family(name).fit(MODELS[name], days, training, progress)
+        fitted = _family(name, bool(training.horizon)).fit(MODELS[name], days, training, progress)
     except TrainingError as error:
         raise TrainingError(f"{name}: {error}") from error
-    settings = {"seed": training.seed, "raw_range": training.raw_range, **fitted.settings}
+    given = {
+        key: value for key, value in vars(training).items() if key in KEPT and value is not None
+    }
+    settings = given | fitted.settings
     return Model(fitted.arrays, settings, fitted.losses, fitted.device, name=name)
 
 
@@ -104,11 +108,13 @@ def _check_supported(header: dict[str, object]) -> None:
         )
 
 
-def _family(name: str) -> Family:
+def _family(name: str, paths: bool) -> Family:
     # TensorFlow's import pulls in Keras if it can, which takes a second and which no model uses.
     hidden = sys.modules.setdefault("keras", None) is None  # type: ignore[arg-type]
     try:
-        return cast(Family, import_module(MODELS[name].family))
+        return cast(
+            Family, import_module(str(MODELS[name].paths) if paths else MODELS[name].family)
+        )
     finally:
         if hidden:
             del sys.modules["keras"]

@@ -91,7 +91,7 @@ class PriceGan(Gan):
     critic_steps: int = 1
     penalty_weight: float = 10.0
     joint_batch: bool = True
-    epoch_days: int | None = 512
+    epoch_days: int | None = 1024
 
 
 @dataclass(frozen=True)

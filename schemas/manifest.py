@@ -1,7 +1,7 @@
 """The manifest: the public record of a release."""
 
 import json
-from datetime import date, datetime
+from datetime import date, datetime, timedelta
 from typing import Literal, Self
 
 from pydantic import BaseModel, Field
@@ -56,6 +56,9 @@ class Shape(BaseModel):
     def value_column(self) -> str:
         return "load_kw" if self.kind == "load" else "price"
 
+    def spanning(self, first: date, days: int) -> Self:
+        return self.model_copy(update={"first_day": first, "last_day": first + timedelta(days - 1)})
+
     @property
     def days(self) -> int:
         return (self.last_day - self.first_day).days + 1
@@ -77,13 +80,14 @@ class Scores(BaseModel):
 
 
 class ModelResult(Scores):
-    status: Literal["published", "withheld", "failed"]
+    status: Literal["published", "withheld", "failed", "skipped"]
     reason: str | None = Field(default=None, exclude_if=_absent)
     synthetic: str | None = Field(default=None, exclude_if=_absent)
     sha256: str | None = Field(default=None, exclude_if=_absent)
     train_seconds: float | None = None
     device: str | None = None
     settings: dict[str, int | float | str] = {}
+    risk: dict[str, float] = {}  # of price paths
     limits: dict[str, float] = {}  # what the gate held each score to
 
 

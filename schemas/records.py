@@ -1,6 +1,7 @@
 """What tasks hand each other and keep in the private store: locations and hashes, never data."""
 
 import hashlib
+from datetime import date
 from typing import Self
 
 from pydantic import BaseModel
@@ -44,12 +45,30 @@ class Data(BaseModel):
     sha256: str
     shape: Shape
     cleaning: Cleaning
+    last_whole_day: date
     held_out_days: int
     held_out_meters: int  # none where days are held out
     attributes: tuple[int, ...] = ()  # each series' place among the attribute's values
 
     def key(self, file: str) -> str:
         return f"{self.dataset}/data/{self.sha256[:20]}/{file}"
+
+
+class Backtest(BaseModel):
+    start: date
+    weeks: int
+
+
+class Week(BaseModel):
+    """One origin of a backtest. The last four are of the week's mean price."""
+
+    origin: date
+    crps: float
+    coverage: float
+    low: float
+    median: float
+    high: float
+    real: float
 
 
 class Job(Record):
@@ -59,6 +78,7 @@ class Job(Record):
     model: str
     training: Training
     scenarios: int  # to write; none when only the scores are wanted
+    backtest: Backtest | None = None
     code: str  # a hash of the program that does it
 
     def key(self, file: str) -> str:
@@ -78,12 +98,18 @@ class Trained(Scores, Record):
     device: str
     settings: dict[str, int | float | str]
     losses: dict[str, list[float]]
+    weeks: list[Week] = []
+    risk: dict[str, float] = {}
 
 
 class Failure(BaseModel):
     reason: str
     exit_status: int = 1
     public_reason: str = "the job did not finish; the run's log says why"
+
+    @classmethod
+    def skipped(cls, reason: str) -> Self:
+        return cls(reason=reason, public_reason=reason, exit_status=0)
 
     @classmethod
     def of(cls, error: Exception) -> Self:
@@ -113,6 +139,10 @@ class Outcome(BaseModel):
     jobs: dict[str, Trained | Failure] = {}
     release: Release | None = None
     failure: Failure | None = None  # of the dataset as a whole
+
+    @property
+    def trained(self) -> dict[str, Trained]:
+        return {label: job for label, job in self.jobs.items() if isinstance(job, Trained)}
 
     def end_with(self, result: Release | Failure) -> None:
         if isinstance(result, Failure):

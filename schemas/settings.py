@@ -7,12 +7,22 @@ from datetime import date
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationError
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    ConfigDict,
+    Field,
+    FiniteFloat,
+    ValidationError,
+    model_validator,
+)
 
 from gan.table import MODELS
 from schemas.errors import InputError
 
 CONFIG_FILE = Path("wattloom.toml")
+ONLY_PRICES = "paths are for prices only, since paths of load would start from private readings"
+PATHS = "-paths"
 Kind = Literal["load", "price"]
 
 
@@ -113,9 +123,15 @@ class Modelling(Settings):
     seed: Seed = 0
     """The same seed and data give the same output."""
     scenarios: Count | None = None
-    """How many synthetic runs through time to make: by default 10, or 1 for a fleet."""
+    """How many runs through time to make: by default 10, 1 for a fleet, or 1,000 paths."""
     country: Annotated[str, AfterValidator(_known_country)] | None = None
     """Whose public holidays the data follows: a code such as TR, or DE-BY with a region."""
+    horizon: Annotated[int, Field(ge=1, le=366)] | None = None
+    """Make price paths for so many days after the data ends, published as DATASET-paths."""
+    cap: FiniteFloat | None = None
+    """The highest price of a path: by default one that the last four weeks pile up at, if any."""
+    floor: FiniteFloat | None = None
+    """The lowest price of a path: by default zero, unless the history has negative prices."""
     gate: Literal["on", "off"] | None = None
     """Whether output that fails a privacy check is withheld: by default for load, not prices."""
 
@@ -157,7 +173,21 @@ class Compute(Settings):
 
 class Dataset(Reading, Modelling):
     source: str
-    """The file to read."""
+    """A file, or epias:SERIES."""
+    since: date | None = None
+    """The first day to pull from EPİAŞ."""
+    secret: str | None = None
+    """The name of the Prefect Secret block that holds the source's credentials."""
+    keep_history: bool = True
+    """Whether readings stay in the private snapshot once the source no longer has them."""
+
+    @model_validator(mode="after")
+    def _limits_make_sense(self) -> Self:
+        if self.cap is not None and self.floor is not None and self.cap <= self.floor:
+            raise ValueError("the cap must lie above the floor")
+        if self.horizon and self.kind == "load":
+            raise ValueError(ONLY_PRICES)
+        return self
 
 
 class Config(Stores, Compute, Modelling):
@@ -173,7 +203,15 @@ class Config(Stores, Compute, Modelling):
             name: shared | dataset.given() | _part(given, Dataset)
             for name, dataset in self.datasets.items()
         }
-        return self.parse(self.given() | _part(given, Config) | {"datasets": datasets})
+        named = {
+            name.removesuffix(PATHS) + PATHS if keys.get("horizon") else name: keys
+            for name, keys in datasets.items()
+        }
+        if len(named) < len(datasets):
+            raise InputError(
+                f"a dataset with a horizon is called NAME{PATHS}, and that name is taken"
+            )
+        return self.parse(self.given() | _part(given, Config) | {"datasets": named})
 
     def only(self, datasets: dict[str, Dataset]) -> Self:
         return self.parse(self.given() | {"datasets": datasets})
@@ -197,7 +235,11 @@ def load_config(path: Path | None) -> Config:
     config = Config.parse(values, f"{path}: ")
 
     def anchored(location: str) -> str:
-        return location if "://" in location else str(path.parent / Path(location).expanduser())
+        return (
+            location
+            if "://" in location or location.startswith("epias:")
+            else str(path.parent / Path(location).expanduser())
+        )
 
     datasets = {
         name: dataset.model_copy(update={"source": anchored(dataset.source)})

@@ -14,12 +14,13 @@ from pathlib import Path
 import psutil
 
 from deployments.simulate import simulate_load
+from schemas.records import Failure
 from schemas.settings import Config, Dataset, Reading
 from tasks.arrays import pack, unpack
-from tasks.evaluate.stored import score_sample
+from tasks.evaluate.stored import score_job
+from tasks.ingest.dataset import ingest
 from tasks.ingest.prepare import prepare
 from tasks.ingest.read import read_readings
-from tasks.ingest.snapshot import ingest
 from tasks.publish.release import make_release
 from tasks.publish.stores import open_stores
 from tasks.train.child import train
@@ -88,19 +89,28 @@ def simulated(**size):
 def release_in_process(table, folder, name="home", made=None, started=None, **settings):
     """Everything that the flow does, without Prefect. `made` replaces the copula's output."""
     table.to_parquet(folder / "readings.parquet")
-    dataset = Dataset(source=str(folder / "readings.parquet"), **{"model": ["copula"]} | settings)
+    dataset = Dataset(
+        source=str(folder / "readings.parquet"),
+        keep_history=False,
+        **{"model": ["copula"]} | settings,
+    )
     config = Config(
         out=str(folder / "synthetic"), private=str(folder / ".wattloom"), datasets={name: dataset}
+    ).resolved()
+    ((name, dataset),) = config.datasets.items()
+    data, private = (
+        ingest(name, dataset, config.private, hold_out=not dataset.horizon),
+        open_stores(config)[1],
     )
-    data, private = ingest(name, dataset, config.private, hold_out=True), open_stores(config)[1]
     jobs = {}
     for model, job in plan_jobs(data, dataset).items():
+        if isinstance(job, Failure):
+            jobs[model] = job
+            continue
         trained = train(job, folder, lambda _: None)
         if made:
             private.write(
                 trained.sample_key, pack(made(unpack(private.read(data.key("train.npz")))))
             )
-        jobs[model] = trained.model_copy(
-            update=dict(score_sample(data, trained.sample_key, private))
-        )
+        jobs[model] = score_job(job, trained, private)
     return make_release(data, jobs, config, started or datetime.now(UTC))

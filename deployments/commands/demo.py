@@ -18,6 +18,6 @@ def demo(folder: Path) -> int:
     config = Config(
         out=str(folder / "synthetic"),
         private=str(folder / ".wattloom"),
-        datasets={source.stem: Dataset(source=str(source), model=QUICK_MODELS)},
+        datasets={source.stem: Dataset(source=str(source), model=QUICK_MODELS, keep_history=False)},
     )
     return run(config, simulated=True)

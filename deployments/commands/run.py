@@ -8,20 +8,18 @@ from deployments.terminal import complain, progress_bars, say, show_table
 from gan.table import DEFAULT_MODELS
 from schemas.errors import InputError
 from schemas.records import Failure, Outcome
-from schemas.settings import Config, Dataset, Reading, default_name
-from tasks.evaluate.catalogue import HEADLINE, TITLES
+from schemas.settings import Config, Dataset, Kind, default_name
+from tasks.evaluate.catalogue import headline
 from tasks.evaluate.gate import leaderboard
 from tasks.publish.stores import check_stores, open_stores
 
 
-def choose_datasets(
-    config: Config, file: Path | None, name: str | None, reading: Reading
-) -> Config:
+def choose_datasets(config: Config, file: Path | None, name: str | None, kind: Kind) -> Config:
     """Narrow the config to FILE, or to the dataset that --name picks."""
     if file:
         require_file(file)
-        name = name or default_name(file, reading.kind or "load")
-        return config.only({name: Dataset(source=str(file))})
+        name = name or default_name(file, kind)
+        return config.only({name: Dataset(source=str(file), keep_history=False)})
     if not config.datasets:
         raise InputError("nothing to run: name a FILE, or list datasets in wattloom.toml")
     if name and name not in config.datasets:
@@ -53,19 +51,22 @@ def _show(name: str, outcome: Outcome, config: Config) -> None:
     if not outcome.release:
         return
     manifest, (out, private) = outcome.release.manifest, open_stores(config)
-    board = leaderboard(manifest)
+    board, titles = leaderboard(manifest), headline(manifest)
     rows = [
         [
             model,
             "best" if model == manifest.best else result.status,
-            *(f"{result.scores[key]:.2f}" if key in result.scores else "" for key in HEADLINE),
+            *(f"{result.scores[key]:.2f}" if key in result.scores else "" for key in titles),
             "" if result.train_seconds is None else f"{result.train_seconds:.0f} s",
         ]
         for model, result in board.items()
     ]
     real = manifest.real.scores
-    rows.append(["real data", "", *(f"{real[key]:.2f}" if key in real else "" for key in HEADLINE)])
-    show_table(["Model", "Status", *(TITLES[key] for key in HEADLINE), "Training"], rows)
+    if real:
+        rows.append(
+            ["real data", "", *(f"{real[key]:.2f}" if key in real else "" for key in titles)]
+        )
+    show_table(["Model", "Status", *titles.values(), "Training"], rows)
     for model, result in board.items():
         if result.status == "withheld":
             say(f"{model} was withheld: {result.reason}")
@@ -80,7 +81,8 @@ def report_failures(outcomes: dict[str, Outcome], config: Config) -> int:
     for name, outcome in outcomes.items():
         for label, job in outcome.jobs.items():
             if isinstance(job, Failure):
-                complain(f"{name} × {label} failed: {job.reason}")
+                fate = "failed" if job.exit_status else "was left out"
+                complain(f"{name} × {label} {fate}: {job.reason}")
         if outcome.failure:
             source = "" if outcome.data else f"{config.datasets[name].source}: "
             complain(f"{name} failed: {source}{outcome.failure.reason}")

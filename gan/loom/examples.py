@@ -46,7 +46,7 @@ class Examples:
     ) -> Self:
         """`values` are three of (days, steps): each value's lower edge, itself, its upper edge."""
         below, scores, above = (np.asarray(part.T, np.float32) for part in values)
-        floor, _, cap = day.marks
+        floor, _, cap = day.marks[:3]
         below = np.where(below <= floor, -FAR, np.minimum(below, scores - LEAST_WIDTH)).clip(
             max=cap - LEAST_WIDTH
         )

@@ -12,6 +12,7 @@ from gan.loom.character import RESOLUTION, UNREST
 from gan.loom.examples import Examples, choose_days
 from gan.loom.frame import Setting, describe
 from gan.loom.levels import BLUR
+from gan.loom.mixture import clock
 from gan.loom.survey import Survey, World, survey
 from gan.loom.training import train
 from gan.loom.weave import BATCH, Weaver, in_batches
@@ -23,9 +24,10 @@ def fit(row: Loom, days: Days, training: Training, progress: Progress) -> Fitted
     rng = seeded(training.seed)
     attributes = np.array(training.attributes or np.zeros(days.series.max() + 1), int)
     found = survey(days, training.country, attributes, rng)
-    fitted = train(row.overridden(training), _examples(found, rng), rng, progress)
-    settings = fitted.settings | {"country": training.country or ""}
-    return replace(fitted, arrays=fitted.arrays | flatten(found.world), settings=settings)
+    fitted = train(
+        row.overridden(training), _examples(found, rng), clock(days.values.shape[1]), rng, progress
+    )
+    return replace(fitted, arrays=fitted.arrays | flatten(found.world))
 
 
 def _examples(found: Survey, rng: np.random.Generator) -> Examples:
@@ -47,7 +49,7 @@ def sampler(row: Loom, fitted: Fitted) -> Sampler:
 
     def sample(draw: Draw) -> Floats:
         length, first = len(draw.dates), int(draw.dates[0].astype(int))
-        kinds = weekdays(draw.dates, str(fitted.settings["country"]))[:, None]
+        kinds = weekdays(draw.dates, str(fitted.settings.get("country", "")))[:, None]
         season = frame.rhythm.season(draw.dates)[:, None]
 
         def batch(draw: Draw) -> Floats:

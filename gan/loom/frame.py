@@ -12,6 +12,8 @@ from gan.loom.inputs import Day
 from gan.loom.rhythm import Rhythm
 from gan.loom.warp import Warp
 
+# Anchors that stay put, for the fixed levels at which appliances and machines run.
+FIXED = (-1.2, -0.8, -0.4, 0.0, 0.4, 0.8, 1.3, 2.0)
 HEADROOM = 1.3  # a meter's cap over its usual highest peaks
 
 
@@ -54,9 +56,10 @@ class Frame:
         )
 
     def marks(self, characters: Floats) -> Floats:
-        """(rows, 3): the floor, zero and the cap."""
+        """For each row: the floor, zero, the cap and the fixed anchors."""
         cap = HEADROOM * _trait(characters, CEILING)
-        return self._standard(np.hstack([-cap, 0 * cap, cap]), characters)
+        limits = self._standard(np.hstack([-cap, 0 * cap, cap]), characters)
+        return np.hstack([limits, np.tile(np.array(FIXED, np.float32), (len(limits), 1))])
 
     def expected(self, setting: Setting) -> Floats:
         own = np.einsum("...k,kfs->f...s", setting.characters[..., TRAITS:], self.shapes)

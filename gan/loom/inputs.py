@@ -12,8 +12,6 @@ from gan.data import Floats
 
 LAGS = 4
 SMALL = 0.02  # changes below this are all alike to the logarithms
-# Anchors that stay put, for the fixed levels at which appliances and machines run.
-FIXED = (-1.2, -0.8, -0.4, 0.0, 0.4, 0.8, 1.3, 2.0)
 
 
 class Day(NamedTuple):
@@ -22,7 +20,7 @@ class Day(NamedTuple):
     expected: tf.Tensor  # (steps, batch)
     level: tf.Tensor  # (1, batch): roughly what the day's mean will be
     facts: tf.Tensor  # (facts, batch)
-    marks: tf.Tensor  # (3, batch): where the floor, zero and the cap lie
+    marks: tf.Tensor  # (marks, batch): the floor, zero, the cap, and any further anchors
 
     @classmethod
     def of(cls, expected: Floats, level: Floats, facts: list[Floats], marks: Floats) -> "Day":
@@ -82,7 +80,10 @@ def begin(day: Day, last: tf.Tensor) -> tuple[Outlook, SoFar]:
 def read(outlook: Outlook, now: SoFar, step: tf.Tensor) -> tuple[tf.Tensor, tf.Tensor]:
     """Return the features, and the anchors: values that the next one is often near or equal to."""
     ahead, steps, seen = outlook.by_step[step], outlook.by_step.shape[0], tf.cast(step, tf.float32)
-    (curve, expected, ramp), (floor, zero, cap) = tf.unstack(ahead), tf.unstack(outlook.marks)
+    (curve, expected, ramp), (floor, zero, cap, *fixed) = (
+        tf.unstack(ahead),
+        tf.unstack(outlook.marks),
+    )
     last, changes = now.lags[0], now.lags[:-1] - now.lags[1:]
     summary = [
         last,
@@ -99,7 +100,7 @@ def read(outlook: Outlook, now: SoFar, step: tf.Tensor) -> tuple[tf.Tensor, tf.T
     ]
     exact = [last, zero, floor, cap]
     near = [last, last, last + ramp, now.lags[1], now.low, curve, expected]
-    anchors = tf.stack(exact + near + [tf.fill(last.shape, level) for level in FIXED])
+    anchors = tf.stack(exact + near + fixed)
     return tf.concat(
         [changes, _size(changes), tf.stack(summary), ahead, outlook.all_day], 0
     ), anchors

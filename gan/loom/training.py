@@ -26,9 +26,11 @@ FEWEST_EPOCHS, MOST_EPOCHS = 40, 400
 class Learner:
     """An epoch is a fixed number of steps in one compiled call."""
 
-    def __init__(self, row: Loom, examples: Examples, rng: np.random.Generator) -> None:
+    def __init__(
+        self, row: Loom, examples: Examples, clock: Floats, rng: np.random.Generator
+    ) -> None:
         self.row, self.rng, self.table = row, rng, examples.table
-        self.features, self.clock = examples.scaling.shape[1], mixture.clock(examples.steps)
+        self.features, self.clock = examples.scaling.shape[1], clock
         anchors = self.table.shape[1] - self.features - 3
         self.averaged = mixture.initial(
             rng, self.features + self.clock.shape[1], row.width, anchors
@@ -87,9 +89,12 @@ class Learner:
         return float(self._checked(self.averaged, table))
 
 
-def train(row: Loom, examples: Examples, rng: np.random.Generator, progress: Progress) -> Fitted:
+def train(
+    row: Loom, examples: Examples, clock: Floats, rng: np.random.Generator, progress: Progress
+) -> Fitted:
+    """`clock` holds the inputs that each step of the day adds."""
     grow_gpu_memory()
-    learner = Learner(row, examples, rng)
+    learner = Learner(row, examples, clock, rng)
     rows = np.flatnonzero(~examples.validation)
     aside = examples.table[rng.permutation(np.flatnonzero(examples.validation))[:VALIDATION_ROWS]]
     curves: dict[str, list[float]] = {"training": [], "validation": []}
@@ -110,7 +115,7 @@ def train(row: Loom, examples: Examples, rng: np.random.Generator, progress: Pro
         name: value for name, value in asdict(row).items() if isinstance(value, int | float)
     }
     return Fitted(
-        under("network/", learner.averaged) | {"scaling": examples.scaling},
+        under("network/", learner.averaged) | {"scaling": examples.scaling, "clock": clock},
         settings | {"epochs": learner.epochs, "steps": examples.steps},
         curves,
         device_of(learner.weights["out"]),

@@ -45,6 +45,7 @@ class Weaver:
             fitted.arrays["scaling"][..., None],
             int(fitted.settings["steps"]),
         )
+        self._clock = fitted.arrays["clock"]
         self._block = tf.function(self._days, jit_compile=True, autograph=False)
         self._compiled = False
         self._compiling = threading.Lock()
@@ -86,7 +87,7 @@ class Weaver:
 
     def _day(self, day: Day, last: tf.Tensor, uniform: tf.Tensor) -> tf.Tensor:
         outlook, start = inputs.begin(day, last)
-        clock = tf.constant(mixture.clock(self.steps))
+        clock = tf.constant(self._clock)
 
         def one(step: tf.Tensor, now: inputs.SoFar, made: tf.TensorArray) -> Loop:
             features, anchors = inputs.read(outlook, now, step)

@@ -1,5 +1,7 @@
 """Each score's name and meaning, for people."""
 
+from schemas.manifest import Manifest
+
 # Score: (title, what it measures).
 CATALOGUE: dict[str, dict[str, tuple[str, str]]] = {
     "Realism": {
@@ -46,6 +48,14 @@ CATALOGUE: dict[str, dict[str, tuple[str, str]]] = {
         ),
         "meter_membership": ("Meter membership AUC", "Guessing which real meters were trained on"),
     },
+    "The price paper's scores": {
+        "ks": (
+            "KS statistic",
+            "Gap between the distributions of all prices, against the training days",
+        ),
+        "ace": ("ACE", "Share of real prices in the synthetic 95% interval, less 0.95"),
+        "acf_error": ("Autocorrelation to 168 hours", "Mean error, against the training days"),
+    },
     "Soundness": {
         "within_day": ("Variation within days", "Synthetic over real"),
         "between_days": ("Variation between days", "Synthetic over real"),
@@ -54,4 +64,18 @@ CATALOGUE: dict[str, dict[str, tuple[str, str]]] = {
     },
 }
 TITLES = {name: title for group in CATALOGUE.values() for name, (title, _) in group.items()}
-HEADLINE = ("auc", "coverage", "forecast", "near_train", "copies")
+PATH_SCORES = {
+    "crps": "CRPS",
+    "coverage_90": "Prices in 90% band",
+    "weekly_coverage_90": "Weekly means in it",
+    "var_95_breaches_high": "VaR breaches, high",
+    "var_95_breaches_low": "VaR breaches, low",
+}
+
+
+def headline(manifest: Manifest) -> dict[str, str]:
+    """The scores of a leaderboard, with their titles."""
+    if manifest.horizon_days:
+        return PATH_SCORES
+    last = ("near_train", "copies") if manifest.privacy_gate else ("autocorrelation", "ramps")
+    return {name: TITLES[name] for name in ("auc", "coverage", "forecast", *last)}

@@ -13,10 +13,10 @@ from schemas.settings import Reading
 from tasks.evaluate.gate import Verdict, judge
 from tasks.evaluate.samples import Real
 from tasks.evaluate.score import baseline, score
+from tasks.ingest.dataset import split
 from tasks.ingest.files import read_table
 from tasks.ingest.prepare import Prepared, prepare
 from tasks.ingest.read import Readings, read_readings
-from tasks.ingest.snapshot import split
 
 FEWEST_DAYS = 20
 NEED_DATES = (

@@ -19,9 +19,8 @@ class Check:
     def limit(self, scores: Scores, real: Scores) -> float:
         limit = self.bound + self.noisy * ERRORS * scores.errors[self.score]
         if self.most:
-            limit = min(
-                limit + real.scores[self.score] + ERRORS * real.errors[self.score], self.most
-            )
+            natural = real.scores.get(self.score, 0) + ERRORS * real.errors.get(self.score, 0)
+            limit = min(limit + natural, self.most)
         return round(limit, 4)
 
 
@@ -43,7 +42,7 @@ PRIVACY = (
     ),
     Check("near_train", "its days lie nearer to training than to held-out days", 0.6, noisy=True),
     Check("membership", "it gives away which days were trained on", 0.6, noisy=True),
-    Check("meter_copies", "its meters stand for real ones", 0.05, most=0.3),
+    Check("meter_copies", "its meters stand for real ones", 0.1, most=0.2),
     Check(
         "meter_near_train",
         "its meters lie nearer to training than to held-out meters",
@@ -79,15 +78,19 @@ def judge(scores: Scores, real: Scores, *, privacy: bool, unseen: bool = True) -
 
 
 def rank(scores: Scores) -> tuple[float, float]:
-    """The most realistic model is the one that trees find hardest to tell from held-out days."""
+    """The most realistic model is the one that trees find hardest to tell from held-out days.
+    The best paths are those that did best in the backtest.
+    """
+    if "crps" in scores.scores:
+        return scores.scores["crps"], 0
     return round(max(scores.scores["auc"], 0.5), 2), -scores.scores["coverage"]
 
 
 def leaderboard(manifest: Manifest) -> dict[str, ModelResult]:
-    """Published models by rank, then the withheld ones, then those that failed."""
+    """Published models by rank, then the withheld ones, then those without scores."""
 
     def place(name: str) -> tuple[int, tuple[float, ...]]:
         result = manifest.models[name]
-        return (2, ()) if result.status == "failed" else (not result.synthetic, rank(result))
+        return (2, ()) if not result.scores else (not result.synthetic, rank(result))
 
     return {name: manifest.models[name] for name in sorted(manifest.models, key=place)}

@@ -100,4 +100,4 @@ def _meter_copies(train: Floats, made: Floats) -> Estimate:
     gaps, rows = nearest(made, train)
     count = min(len(train), len(made))
     share = len(set(rows[closeness(gaps, rows, train) < NEAR_COPY])) / count
-    return Estimate(share, float(np.sqrt(max(share, 1 / count) * (1 - share) / count)))
+    return Estimate(share, float(np.sqrt(share * (1 - share) / count)))

@@ -17,14 +17,14 @@ def score(real: Real, synthetic: Days, meters: int | None, *, unseen: bool = Tru
     """`meters` is the size of the synthetic fleet, whose first scenario comes first."""
     made = real.like(synthetic)
     scores = gate_scores(real, made, unseen=unseen)
-    _add(scores, _likeness(real, made, made.of_units(np.arange(meters or 0))))
+    add(scores, _likeness(real, made, made.of_units(np.arange(meters or 0))))
     scores.scores |= paper_scores(real.train.values, synthetic.values, real.train.bounds)
     return scores
 
 
 def baseline(real: Real) -> Scores:
     """What a perfect generator would score, measured by letting real days play its part."""
-    scores = _add(gate_baseline(real), _likeness(real, real.train, real.train))
+    scores = add(gate_baseline(real), _likeness(real, real.train, real.train))
     scores.scores |= paper_scores(real.train.values, real.held_out.values, real.train.bounds)
     return scores
 
@@ -33,7 +33,7 @@ def gate_scores(real: Real, made: Sample, *, unseen: bool = True) -> Scores:
     """Held-out days that were not `unseen` can be copied too, and nearness is no evidence."""
     estimates = soundness_scores(real.train, made)
     estimates |= copy_scores(real.train if unseen else real.like(real.train.pool), made)
-    return _add(
+    return add(
         Scores(), estimates | (nearness_scores(real.train, real.held_out, made) if unseen else {})
     )
 
@@ -43,7 +43,7 @@ def gate_baseline(real: Real) -> Scores:
     train, held = real.train, real.held_out
     halves = np.array_split(np.random.default_rng(0).permutation(held.units), 2)
     estimates = soundness_scores(train, held) | copy_scores(train, held)
-    return _add(Scores(), estimates | nearness_scores(train, *map(held.of_units, halves)))
+    return add(Scores(), estimates | nearness_scores(train, *map(held.of_units, halves)))
 
 
 def _likeness(real: Real, made: Sample, fleet: Sample) -> Estimates:
@@ -51,7 +51,7 @@ def _likeness(real: Real, made: Sample, fleet: Sample) -> Estimates:
     return estimates | (coincidence_scores(real, fleet) if made.by_meter and len(fleet) else {})
 
 
-def _add(scores: Scores, estimates: Estimates) -> Scores:
+def add(scores: Scores, estimates: Estimates) -> Scores:
     for name, (value, error) in estimates.items():
         scores.scores[name], scores.errors[name] = round(float(value), 4), round(float(error), 4)
     return scores

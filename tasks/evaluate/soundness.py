@@ -3,6 +3,7 @@
 import numpy as np
 
 from gan.data import Floats
+from gan.market import RECENT_DAYS
 from tasks.evaluate.neighbours import nearest
 from tasks.evaluate.samples import Estimates, Sample, over_repeats
 
@@ -33,6 +34,13 @@ def soundness_scores(train: Sample, made: Sample) -> Estimates:
     outside = ~((made.values >= floor) & (made.values <= high + margin))
     parts = np.array_split(outside, REPEATS)
     return scores | {"out_of_range": over_repeats([float(part.mean()) for part in parts])}
+
+
+def path_soundness(history: Sample, paths: Sample) -> Estimates:
+    """Paths should vary as the last weeks did. Prices are public, so they may repeat days."""
+    recent = soundness_scores(history[-RECENT_DAYS:], paths)
+    kept = {name: recent[name] for name in ("within_day", "between_days")}
+    return kept | {"out_of_range": soundness_scores(history, paths)["out_of_range"]}
 
 
 def _variation(days: Floats) -> Floats:

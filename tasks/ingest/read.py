@@ -47,7 +47,10 @@ class Readings:
 
 
 def read_readings(path: Path, options: Reading) -> Readings:
-    cells = read_table(path)
+    return interpret(read_table(path), options)
+
+
+def interpret(cells: pa.Table, options: Reading) -> Readings:
     columns = find_columns(cells.column_names, options)
     if not len(cells):
         raise InputError("the file has a header and no rows")
@@ -59,7 +62,7 @@ def read_readings(path: Path, options: Reading) -> Readings:
     del cells
     gaps = np.isnan(values)
     step = _step_seconds(_sorted(table[stamps.notna()] if stamps.hasnans else table))
-    table = _without_repeats(_sorted(table[~gaps] if gaps.any() else table), options.duplicates)
+    table = tidy(table[~gaps] if gaps.any() else table, options.duplicates)
     validate_readings(table)
     if step is None or len(table) < 2:
         raise InputError("the file has fewer than two readings")
@@ -141,8 +144,9 @@ def _sorted(table: pd.DataFrame) -> pd.DataFrame:
     return table if (keys[1:] >= keys[:-1]).all() else table.iloc[np.argsort(keys, kind="stable")]
 
 
-def _without_repeats(table: pd.DataFrame, keep: str | None) -> pd.DataFrame:
-    """Drop exact repeats, and conflicting ones where the user has said which to keep."""
+def tidy(table: pd.DataFrame, keep: str | None) -> pd.DataFrame:
+    """Sort, and drop exact repeats, and conflicting ones where it is said which to keep."""
+    table = _sorted(table)
     repeat = (np.diff(_keys(table)) == 0) & table["timestamp"].notna().to_numpy()[1:]
     if not repeat.any():
         return table

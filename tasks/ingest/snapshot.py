@@ -1,57 +1,65 @@
-"""A dataset's prepared days in the private store, with the held-out part in a file of its own."""
+"""A dataset's readings so far, kept in the private store as one Parquet file.
+
+One file is replaced in one atomic write, so a failed pull cannot leave half of itself behind.
+"""
 
 import hashlib
-import json
-from pathlib import Path
+import io
+from dataclasses import dataclass
 
-import numpy as np
+import pyarrow as pa
+import pyarrow.parquet
 
-from gan.data import Days
-from schemas.errors import InputError
-from schemas.records import Data
-from schemas.settings import Dataset
-from tasks.arrays import pack
-from tasks.ingest.attribute import common_values
-from tasks.ingest.prepare import Prepared, prepare
-from tasks.ingest.read import read_readings
-from tasks.ingest.split import held_out
-from tasks.publish.store import open_store
+from schemas.manifest import FORMAT_VERSION, Record
+from schemas.settings import Dataset, Reading
+from tasks.ingest.columns import Columns
+from tasks.ingest.read import Readings
+from tasks.publish.store import Store
 
-FEWEST_HELD_OUT = 5
+ABOUT = b"wattloom"
 
 
-def split(prepared: Prepared) -> tuple[Days, Days]:
-    """Return the training and the held-out days."""
-    held = held_out(prepared.days, prepared.meter_ids)
-    if min(np.count_nonzero(held), np.count_nonzero(~held)) < FEWEST_HELD_OUT:
-        raise InputError(f"too few different dates to hold out a part: {prepared.cleaning}")
-    return prepared.days[~held], prepared.days[held]
+class About(Record):
+    format_version: int = FORMAT_VERSION
+    columns: Columns
+    step_seconds: int
+    timezone: str | None
+    attributes: dict[str, str]
+    deliveries: dict[str, str]  # the version of each that is merged in
 
 
-def ingest(name: str, dataset: Dataset, private: str, *, hold_out: bool) -> Data:
-    prepared = prepare(readings := read_readings(Path(dataset.source), dataset))
-    prepared.require_enough()
-    train, held = split(prepared) if hold_out else (prepared.days, prepared.days[:0])
-    files = {"train.npz": pack(train), "held-out.npz": pack(held)}
-    digest = hashlib.sha256()
-    for blob in files.values():
-        digest.update(blob)
-    attribute = None
-    places: tuple[int, ...] = ()
-    if column := readings.columns.attribute:
-        values = [readings.attributes.get(meter, "") for meter in prepared.meter_ids]
-        attribute, places = common_values(column, values, np.unique(train.series))
-    data = Data(
-        dataset=name,
-        private=private,
-        sha256=digest.hexdigest(),
-        shape=prepared.shape.model_copy(update={"attribute": attribute}),
-        attributes=places,
-        cleaning=prepared.cleaning,
-        held_out_days=len(held),
-        held_out_meters=len(np.setdiff1d(held.series, train.series)),
-    )
-    store = open_store(private, private=True)
-    for file, blob in (files | {"cleaning.json": json.dumps(prepared.log).encode()}).items():
-        store.write(data.key(file), blob)
-    return data
+@dataclass(frozen=True)
+class Snapshot:
+    readings: Readings
+    deliveries: dict[str, str]
+
+
+def snapshot_key(name: str, dataset: Dataset) -> str:
+    """Another source, or another way of reading it, starts a snapshot of its own."""
+    keys = {"source", "query", *Reading.model_fields}
+    identity = dataset.model_dump_json(include=keys, exclude_defaults=True)
+    return f"{name}/snapshots/{hashlib.sha256(identity.encode()).hexdigest()[:20]}.parquet"
+
+
+def load_snapshot(private: Store, key: str) -> Snapshot | None:
+    if not (found := private.read_tagged(key)):
+        return None
+    try:
+        table = pyarrow.parquet.read_table(pa.BufferReader(found[0]))
+        stored = table.schema.metadata[ABOUT]
+    except (pa.ArrowException, OSError, KeyError, TypeError):
+        stored = b""
+    about = About.from_bytes(stored, f"{key} in the private store")
+    frame = table.to_pandas()
+    frame["timestamp"] = frame["timestamp"].dt.as_unit("s")
+    readings = Readings(frame, about.columns, about.step_seconds, about.timezone, about.attributes)
+    return Snapshot(readings, about.deliveries)
+
+
+def save_snapshot(private: Store, key: str, snapshot: Snapshot) -> None:
+    facts = {name: value for name, value in vars(snapshot.readings).items() if name != "table"}
+    about = About(**facts, deliveries=snapshot.deliveries)
+    table = pa.Table.from_pandas(snapshot.readings.table, preserve_index=False)
+    blob = io.BytesIO()
+    pyarrow.parquet.write_table(table.replace_schema_metadata({ABOUT: about.to_bytes()}), blob)
+    private.write(key, blob.getvalue())

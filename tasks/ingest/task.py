@@ -9,7 +9,7 @@ from tasks.edge import discreet, pipeline_task
 
 @pipeline_task
 def read_dataset(name: str, dataset: Dataset, private: str, hold_out: bool) -> Data:
-    from tasks.ingest.snapshot import ingest  # the flow's own process has no use for pandas
+    from tasks.ingest.dataset import ingest  # the flow's own process has no use for pandas
 
     with discreet(private, name):
         data = ingest(name, dataset, private, hold_out=hold_out)

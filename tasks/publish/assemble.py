@@ -7,7 +7,7 @@ from schemas.manifest import Manifest, ModelResult, Scores
 from schemas.records import Data, Failure, Release, Trained
 from schemas.settings import Modelling
 from tasks.evaluate.gate import judge, rank
-from tasks.train.plan import scenario_count, versions
+from tasks.train.plan import output_shape, scenario_count, versions
 
 
 def release_id(started: datetime) -> str:
@@ -24,14 +24,17 @@ def assemble(
     simulated: bool = False,
 ) -> Release:
     release = release_id(started)
-    gated = data.shape.kind == "load" if settings.gate is None else settings.gate == "on"
+    gated = not settings.horizon and (
+        settings.gate == "on" if settings.gate else data.shape.kind == "load"
+    )
     models = {
         name: _result(job, f"{release}/{name}.parquet", real, gated) for name, job in jobs.items()
     }
     passed = [name for name, result in models.items() if result.synthetic]
     best = min(passed, key=lambda name: rank(models[name]), default=None)
     manifest = Manifest(
-        **dict(data.shape),
+        **dict(output_shape(data, settings.horizon)),
+        horizon_days=settings.horizon,
         dataset=data.dataset,
         release=release,
         created=started,
@@ -53,9 +56,13 @@ def assemble(
 
 def _result(job: Trained | Failure, file: str, real: Scores, gated: bool) -> ModelResult:
     if isinstance(job, Failure):
-        return ModelResult(status="failed", reason=job.public_reason)
+        return ModelResult(
+            status="failed" if job.exit_status else "skipped", reason=job.public_reason
+        )
     verdict = judge(job, real, privacy=gated)
-    shown = job.model_dump(include={"train_seconds", "device", "settings", "scores", "errors"})
+    shown = job.model_dump(
+        include={"train_seconds", "device", "settings", "scores", "errors", "risk"}
+    )
     if verdict.reason:
         return ModelResult(status="withheld", reason=verdict.reason, limits=verdict.limits, **shown)
     return ModelResult(

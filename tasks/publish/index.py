@@ -2,6 +2,7 @@
 
 from schemas.errors import FormatError
 from schemas.manifest import Manifest
+from tasks.evaluate.catalogue import headline
 from tasks.publish.history import latest_manifest
 from tasks.publish.store import Store
 from tasks.report.templating import render
@@ -15,7 +16,9 @@ def write_index(out: Store) -> None:
     while True:
         _, tag = out.read_tagged(INDEX) or (None, None)
         histories = {name: found for name in out.folders("") if (found := _history(out, name))}
-        if out.write_if(INDEX, render("index.html", histories=histories).encode(), tag):
+        if out.write_if(
+            INDEX, render("index.html", histories=histories, headline=headline).encode(), tag
+        ):
             return
 
 

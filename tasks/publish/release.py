@@ -4,7 +4,7 @@ import tempfile
 from datetime import datetime
 from pathlib import Path
 
-from schemas.manifest import Manifest
+from schemas.manifest import Manifest, Scores
 from schemas.records import Data, Failure, Release, Trained
 from schemas.settings import Config
 from tasks.evaluate.score import baseline
@@ -28,7 +28,8 @@ def make_release(
     """If no model passes the gate, only the private store hears of it."""
     out, private = open_stores(config)
     real, settings = load_real(data, private), config.datasets[data.dataset]
-    release = assemble(data, settings, jobs, baseline(real), started, simulated=simulated)
+    reference = Scores() if settings.horizon else baseline(real)
+    release = assemble(data, settings, jobs, reference, started, simulated=simulated)
     pages = reports(release, real, private)
     private.write(release.key("report.html"), pages.private.encode())
     if release.manifest.best:

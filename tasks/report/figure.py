@@ -38,15 +38,21 @@ Pair = Sequence[Floats]  # real, synthetic
 Arguments = ParamSpec("Arguments")
 
 
-def chart(draw: Callable[Concatenate[Axes, Arguments], None]) -> Callable[Arguments, Markup]:
+def wide_chart(draw: Callable[Concatenate[Axes, Arguments], None]) -> Callable[Arguments, Markup]:
+    return chart(draw, 12)
+
+
+def chart(
+    draw: Callable[Concatenate[Axes, Arguments], None], inches: float = 4.4
+) -> Callable[Arguments, Markup]:
     """Turn a function that draws on axes into one that returns inline SVG."""
 
     @wraps(draw)
     def svg(*arguments: Arguments.args, **named: Arguments.kwargs) -> Markup:
         with matplotlib.rc_context(STYLE):  # type: ignore[arg-type]
-            figure = Figure(figsize=(4.4, 2.8))
+            figure = Figure(figsize=(inches, 2.8))
             # Fixed margins cost a third of what measuring the labels does.
-            axes = figure.add_axes((0.15, 0.16, 0.82, 0.74))
+            axes = figure.add_axes((0.7 / inches, 0.16, 1 - 0.83 / inches, 0.74))
             draw(axes, *arguments, **named)
             if axes.get_legend_handles_labels()[0]:
                 axes.legend(

@@ -7,10 +7,12 @@ import numpy as np
 from markupsafe import Markup
 
 from gan.data import Floats
+from schemas.records import Trained
 from tasks.evaluate import features
 from tasks.evaluate.copies import Originals
+from tasks.evaluate.price_paper import transformed
 from tasks.evaluate.samples import Sample
-from tasks.report import charts, private_charts
+from tasks.report import charts, path_charts, private_charts
 
 CHARTED_DAYS = 4000
 HISTOGRAM_HOURS = (3, 13, 19)
@@ -25,6 +27,7 @@ class Figure:
     title: str
     note: str
     svg: Markup
+    wide: bool = False
 
 
 def public_figures(
@@ -107,6 +110,33 @@ def private_figures(real: Sample, made: Sample, unit: str) -> list[Figure]:
             )
         )
     return figures
+
+
+def path_figures(job: Trained, paths: Floats, history: Floats | None, unit: str) -> list[Figure]:
+    return [
+        Figure(
+            "Fan chart", "Where the paths lie", path_charts.fan(paths, history, unit), wide=True
+        ),
+        Figure(
+            "Baseload average",
+            "Over the whole horizon",
+            path_charts.baseload(paths.mean(axis=(1, 2)), job.risk, unit),
+        ),
+        Figure("Backtest", "Each week's mean price", path_charts.past_weeks(job.weeks, unit)),
+    ]
+
+
+def paper_figures(real: Sample, made: Sample) -> list[Figure]:
+    """The price paper's Figures 3, 4 and 6."""
+    normal = [transformed(real.pool, part.values) for part in (real, made)]
+    curves = [features.autocorrelation(part) for part in (real, made)]
+    return [
+        Figure("Histogram", "Of transformed prices", charts.histogram(normal, "Normal score")),
+        Figure("Autocorrelation", "To 168 hours", charts.autocorrelation(curves)),
+        Figure(
+            "96 hours", "The same dates", private_charts.traces(_same_dates(real, made), "Price")
+        ),
+    ]
 
 
 def _same_dates(real: Sample, made: Sample) -> list[Floats]:

@@ -3,15 +3,17 @@
 import json
 from typing import NamedTuple
 
+from gan.data import Days
 from schemas.records import Release
 from tasks.arrays import unpack
-from tasks.evaluate.catalogue import CATALOGUE, HEADLINE, TITLES
+from tasks.evaluate.catalogue import CATALOGUE, headline
 from tasks.evaluate.gate import leaderboard
 from tasks.evaluate.load_tables import TABLE_1
-from tasks.evaluate.samples import Real
+from tasks.evaluate.risk import as_paths
+from tasks.evaluate.samples import Real, Sample
 from tasks.publish.store import Store
 from tasks.report import verdict
-from tasks.report.gallery import private_figures, public_figures
+from tasks.report.gallery import paper_figures, path_figures, private_figures, public_figures
 from tasks.report.templating import render
 
 DETAILED_MODELS = 4  # the leaders get charts; more would pass 3 MB
@@ -29,9 +31,13 @@ def reports(release: Release, real: Real, private: Store) -> Reports:
     shared, secret = {}, {}
     for name in detailed:
         job = release.jobs[name]
-        made = real.like(unpack(private.read(job.sample_key)))
-        shared[name] = public_figures(real.train, made, job.losses, unit)
-        secret[name] = shared[name] + private_figures(real.train, made, unit)
+        made = unpack(private.read(job.sample_key))
+        if manifest.horizon_days:
+            shared[name] = path_figures(job, as_paths(made), None, unit)
+            secret[name] = path_figures(job, as_paths(made), real.train.values[-7:], unit)
+        else:
+            shared[name] = public_figures(real.train, real.like(made), job.losses, unit)
+            secret[name] = shared[name] + private_figures(real.train, real.like(made), unit)
     common = {
         "manifest": manifest,
         "data": release.data,
@@ -39,7 +45,7 @@ def reports(release: Release, real: Real, private: Store) -> Reports:
         "detailed": detailed,
         "verdict": verdict,
         "catalogue": CATALOGUE,
-        "headline": {name: TITLES[name] for name in HEADLINE if name in manifest.real.scores},
+        "headline": headline(manifest),
         "grades": TABLE_1,
     }
     published = {name: figures for name, figures in shared.items() if board[name].synthetic}
@@ -48,3 +54,11 @@ def reports(release: Release, real: Real, private: Store) -> Reports:
         render("report.html", private=False, figures=published, **common),
         render("report.html", private=True, figures=secret, log=log, **common),
     )
+
+
+def paper_plots(real: Days, samples: dict[str, Days]) -> str:
+    figures = {
+        name: paper_figures(Sample.of(real, False), Sample.of(made, False))
+        for name, made in samples.items()
+    }
+    return render("plots.html", figures=figures)

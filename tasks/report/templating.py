@@ -12,7 +12,12 @@ TEMPLATES = Environment(
     trim_blocks=True,
     lstrip_blocks=True,
 )
-TEMPLATES.filters |= {"quote": quote, "count": "{:,}".format}
+TEMPLATES.filters |= {
+    "quote": quote,
+    "count": "{:,}".format,
+    "price": "{:,.1f}".format,
+    "percent": "{:.0%}".format,
+}
 
 
 def render(template: str, **values: Any) -> str:

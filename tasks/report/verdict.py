@@ -26,3 +26,8 @@ def usefulness(model: Scores) -> str | None:
     else:
         amount = f"{ratio:.1f} times the error of"
     return f"A day-ahead forecaster trained on it has {amount} one trained on real data."
+
+
+def calibrated(model: Scores) -> bool:
+    """Whether a backtest's 90% bands held about what they should."""
+    return 0.85 <= model.scores["coverage_90"] <= 0.95 and model.scores["weekly_coverage_90"] >= 0.8

@@ -13,16 +13,23 @@ from gan.table import TrainingError
 from schemas.errors import WattloomError
 from schemas.records import Job, Trained
 from tasks.arrays import pack, unpack
+from tasks.evaluate.price_tables import SCENARIOS
 from tasks.lifeline import follow_parent
 from tasks.publish.store import open_store
+from tasks.train.backtest import backtest
+from tasks.train.plan import output_shape
 from tasks.train.scenarios import Scenarios, write_parquet
+
+BACKTEST_SHARE = 0.75  # of the progress
 
 
 def train(job: Job, scratch: Path, progress: Progress) -> Trained:
     store = open_store(job.data.private, private=True)
     days = unpack(store.read(job.data.key("train.npz")))
+    share = BACKTEST_SHARE if job.backtest else 0
+    weeks = backtest(job, days, lambda done: progress(share * done)) if job.backtest else []
     started = time.perf_counter()
-    model = fit(job.model, days, job.training, progress)
+    model = fit(job.model, days, job.training, lambda done: progress(share + (1 - share) * done))
     trained = Trained(
         model_key=job.key("model.zip"),
         sample_key=job.key("sample.npz"),
@@ -32,10 +39,15 @@ def train(job: Job, scratch: Path, progress: Progress) -> Trained:
         device=model.device,
         settings=model.settings,
         losses=model.losses,
+        weeks=weeks,
     )
     store.write(trained.model_key, save(model))
-    order = Scenarios(model, job.data.shape, job.training.seed)
-    store.write(trained.sample_key, pack(order.days(job.scenarios)))
+    paper = job.training.raw_range
+    order = Scenarios(model, output_shape(job.data, job.training.horizon), job.training.seed, days)
+    store.write(
+        trained.sample_key,
+        pack(order.days(SCENARIOS if paper and job.data.shape.kind == "price" else job.scenarios)),
+    )
     if job.scenarios:
         path = scratch / "synthetic.parquet"
         write_parquet(order.tables(job.scenarios), path)

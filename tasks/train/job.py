@@ -15,8 +15,8 @@ def run_job(job: Job, progress: Callable[[float], None], stop: Callable[[], bool
         return Trained.from_bytes(done[0], key)
     trained = supervise(job, lambda share: progress(share * TRAINING_SHARE), stop)
 
-    from tasks.evaluate.stored import score_sample  # the flow's own process scores nothing
+    from tasks.evaluate.stored import score_job  # the flow's own process scores nothing
 
-    trained = trained.model_copy(update=dict(score_sample(job.data, trained.sample_key, store)))
+    trained = score_job(job, trained, store)
     store.write(key, trained.to_bytes())
     return trained

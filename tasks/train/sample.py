@@ -1,7 +1,7 @@
 """More data from a release's saved model."""
 
 import os
-from datetime import date, timedelta
+from datetime import date
 from pathlib import Path
 
 from gan.model import ModelFileError, load
@@ -13,6 +13,7 @@ from schemas.tables import FIRST_YEAR, LAST_YEAR
 from tasks.arrays import unpack
 from tasks.publish.history import newest_release
 from tasks.publish.store import Store, scratch_name
+from tasks.train.plan import output_shape
 from tasks.train.scenarios import Scenarios, write_parquet
 from tasks.train.screen import Screen
 
@@ -22,7 +23,7 @@ def sample(private: Store, dataset: str, options: Sampling, path: Path) -> str:
     if path.suffix.lower() not in (".parquet", ".csv"):
         raise InputError(f"{path}: the name must end in .parquet or .csv")
     release = newest_release(private, dataset)
-    manifest, shape = release.manifest, release.data.shape
+    manifest = release.manifest
     name = options.model or manifest.best or next(iter(manifest.models))
     if name not in manifest.models:
         raise InputError(f'{dataset} has no model "{name}", only {", ".join(manifest.models)}')
@@ -30,17 +31,20 @@ def sample(private: Store, dataset: str, options: Sampling, path: Path) -> str:
         raise WattloomError(
             f"{dataset}: {name} cannot be sampled ({result.status}): {result.reason}"
         )
-    first, days = options.start or shape.first_day, options.days or shape.days
-    if first.year < FIRST_YEAR or days > (date(LAST_YEAR, 1, 1) - first).days:
-        raise InputError(f"the dates must lie between {FIRST_YEAR} and {LAST_YEAR}")
-    shape = _fleet(shape, options, dated=MODELS[name].dated)
-    shape = shape.model_copy(update={"first_day": first, "last_day": first + timedelta(days - 1)})
+    shape = _span(
+        _fleet(
+            output_shape(release.data, manifest.horizon_days), options, dated=MODELS[name].dated
+        ),
+        options,
+        manifest.horizon_days,
+    )
+    train = unpack(private.read(release.data.key("train.npz")))
     try:
         model = load(private.read(release.jobs[name].model_key))
     except ModelFileError as error:
         raise WattloomError(f"{dataset}: {error}") from None
-    order = Scenarios(model, shape, options.seed)
-    screen = Screen(options.scenarios * order.meters * days)
+    order = Scenarios(model, shape, options.seed, train)
+    screen = Screen(options.scenarios * order.meters * shape.days)
     tables = order.tables(options.scenarios, screen.see)
     partial = path.with_name(scratch_name())
     try:
@@ -51,7 +55,6 @@ def sample(private: Store, dataset: str, options: Sampling, path: Path) -> str:
             for number, table in enumerate(tables):
                 table.to_csv(partial, mode="a", header=number == 0, index=False)
         if manifest.privacy_gate:
-            train = unpack(private.read(release.data.key("train.npz")))
             screen.require_original(train, result.limits)
         partial.replace(path)
     except OSError as error:
@@ -60,6 +63,15 @@ def sample(private: Store, dataset: str, options: Sampling, path: Path) -> str:
         if partial.exists():
             partial.unlink()
     return name
+
+
+def _span(shape: Shape, options: Sampling, horizon: int | None) -> Shape:
+    first, days = options.start or shape.first_day, options.days or shape.days
+    if horizon and (first != shape.first_day or days > horizon):
+        raise InputError(f"these paths start on {shape.first_day} and last up to {horizon} days")
+    if first.year < FIRST_YEAR or days > (date(LAST_YEAR, 1, 1) - first).days:
+        raise InputError(f"the dates must lie between {FIRST_YEAR} and {LAST_YEAR}")
+    return shape.spanning(first, days)
 
 
 def _fleet(shape: Shape, options: Sampling, *, dated: bool) -> Shape:

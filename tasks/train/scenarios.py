@@ -32,6 +32,7 @@ class Scenarios:
     model: Model
     shape: Shape
     seed: int
+    history: Days | None = None  # that paths continue
 
     @property
     def dates(self) -> Dates:
@@ -58,7 +59,9 @@ class Scenarios:
         size = 2 ** max(0, (CHUNK_VALUES // length).bit_length() - 1)  # fills whole batches
         for start in range(0, series, size):
             scenarios, meters = np.divmod(np.arange(start, min(start + size, series)), self.meters)
-            draw = Draw(self.dates, scenarios, meters, self.seed, self._attributes(meters))
+            draw = Draw(
+                self.dates, scenarios, meters, self.seed, self._attributes(meters), self.history
+            )
             # Adding zero turns the -0.0 that rounding can leave into 0.0.
             values = self.model.sample(draw).astype(float)
             yield draw, np.add(values.round(self.shape.decimals, out=values), 0.0, out=values)

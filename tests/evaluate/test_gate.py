@@ -12,7 +12,7 @@ from tasks.evaluate.copies import Originals
 from tasks.evaluate.gate import judge
 from tasks.evaluate.samples import Real
 from tasks.evaluate.score import gate_baseline, gate_scores
-from tasks.ingest.snapshot import split
+from tasks.ingest.dataset import split
 from tasks.train.scenarios import Scenarios
 from tests.support import simulated
 

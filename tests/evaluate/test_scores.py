@@ -14,7 +14,7 @@ from tasks.evaluate.detection import tree_auc
 from tasks.evaluate.neighbours import distances, nearest
 from tasks.evaluate.samples import Real, Sample, area_under_curve
 from tasks.evaluate.score import baseline, score
-from tasks.ingest.snapshot import split
+from tasks.ingest.dataset import split
 from tasks.ingest.split import held_out
 from tests.support import simulated
 
@@ -64,7 +64,12 @@ def test_shuffled_days_lose_only_what_links_days():
     real, days = Real.of(*split(prepared)), simulated(days=28, meters=130, seed=1).days
     shuffled = Days(RNG.permutation(days.values), days.dates, days.series)
     good, bad, reference = score(real, days, 130), score(real, shuffled, 130), baseline(real)
-    assert set(TITLES) <= set(good.errors) & set(reference.errors) | {"peak_of_100"}
+    assert set(TITLES) <= set(good.errors) & set(reference.errors) | {
+        "peak_of_100",
+        "ks",
+        "ace",
+        "acf_error",
+    }
     for name in ("midnight_ramps", "meter_spread", "forecast"):
         assert bad.scores[name] > good.scores[name] + good.errors[name]
     assert bad.scores["peak_hour"] == pytest.approx(good.scores["peak_hour"], abs=0.05)

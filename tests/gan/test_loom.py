@@ -75,7 +75,7 @@ def test_sparse_data_gives_series_without_a_seam_at_midnight():
 
 @pytest.fixture(scope="module")
 def fleet():
-    """Four weeks with a shared cold spell now and then; every other meter uses three times as much."""
+    """Four weeks with shared cold spells; every other meter uses three times as much."""
     days = simulated(days=28, meters=60).days
     cold = np.random.default_rng(0).lognormal(0, 0.25, 28)[days.dates.astype(int) % 28]
     values = (days.values * (cold * (1 + 2 * (days.series % 2)))[:, None]).astype(np.float32)

@@ -1,0 +1,54 @@
+"""`wattloom reproduce price`."""
+
+from pathlib import Path
+
+from deployments.commands.experiment import experiment
+from deployments.terminal import say, show_table
+from schemas.errors import InputError
+from schemas.records import Trained
+from schemas.settings import Settings
+from tasks.arrays import unpack
+from tasks.evaluate.price_paper import describe, transformed
+from tasks.evaluate.price_tables import COLUMNS, SCENARIOS, TABLE_2, TABLE_3
+from tasks.publish.store import open_store
+
+
+def reproduce_price(file: Path, flags: list[Settings], plots: Path | None) -> int:
+    if plots and not plots.parent.is_dir():
+        raise InputError(f"{plots.parent}: no such folder")
+    with experiment("flows.reproduce:reproduce_price", [file], len(TABLE_3), flags) as (
+        outcomes,
+        status,
+    ):
+        data, jobs = outcomes[file].data, outcomes[file].trained
+        if not (data and jobs):
+            return status
+        private = open_store(data.private)
+        real = unpack(private.read(data.key("train.npz")))
+        rows = []
+        for (name, printed), values in zip(
+            TABLE_2.items(), (real.values, transformed(real, real.values)), strict=True
+        ):
+            for label, figures in ((name, describe(values)), ("  in the paper", printed)):
+                rows.append([label, *(f"{figure:z.3f}" for figure in figures)])
+        say(f"\n{file.name}: {data.cleaning}\n\nTable 2")
+        show_table(["", "Mean", "STD", "Min", "Max"], rows)
+        say(f"Table 3, over {SCENARIOS} scenarios. The paper's figures are for its own series.")
+        header = ["Model", *COLUMNS.values(), "Minutes", "Skewness", "Kurtosis", "ACF error"]
+        show_table(header, [row for name, job in jobs.items() for row in _rows(name, job)])
+        if plots:
+            from tasks.report.pages import paper_plots
+
+            samples = {name: unpack(private.read(job.sample_key)) for name, job in jobs.items()}
+            plots.write_text(paper_plots(real, samples), encoding="utf-8")
+            say(f"Open the plots: {plots}")
+    return status
+
+
+def _rows(name: str, job: Trained) -> list[list[str]]:
+    def shown(figures: tuple[float, ...]) -> list[str]:
+        return [f"{figure:.{3 if place in (4, 5) else 2}f}" for place, figure in enumerate(figures)]
+
+    ours = shown((*(job.scores[key] for key in COLUMNS), job.train_seconds / 60))
+    rows = [[name, *ours, *map(job.shown, ("normal_skewness", "normal_kurtosis", "acf_error"))]]
+    return rows + ([["  in the paper", *shown(TABLE_3[name])]] if name in TABLE_3 else [])
