@@ -50,8 +50,10 @@ def test_each_row_trains_and_samples_in_the_unit_of_the_data(trained, make_days,
     model, real = trained(name), make_days(steps=STEPS.get(name, 24)).values
     made = model.sample(DRAW)
     assert (made.shape, made.dtype) == ((4, 301, real.shape[1]), np.float32)
-    axis = None if name == "loom" else 0  # loom's bounds are for the whole day
-    assert ((made > real.min(axis)) & (made < real.max(axis))).all()
+    if name == "loom":  # bounded over the whole day, with a floor of zero
+        assert ((made >= 0) & (made < real.max())).all()
+    else:
+        assert ((made > real.min(axis=0)) & (made < real.max(axis=0))).all()
     if isinstance(MODELS[name], Gan):
         lengths = {curve: len(values) for curve, values in model.losses.items()}
         assert lengths == {"critic": 2, "generator": 2}

@@ -64,7 +64,7 @@ def test_the_networks_take_finer_steps(name, steps):
     assert trainer.critic(days, classes=batch.classes).shape == (32,)
 
 
-@pytest.mark.parametrize(("count", "rounds", "seen"), [(181, 6, 181), (5, 1, 5), (3000, 16, 512)])
+@pytest.mark.parametrize(("count", "rounds", "seen"), [(181, 6, 181), (5, 1, 5), (3000, 32, 1024)])
 def test_an_epoch_is_a_pass_over_the_days_up_to_a_cap(count, rounds, seen):
     trainer, _ = prepared("dragan", count=count)
     first, second = (trainer.draw_epoch().real for _ in range(2))
