@@ -1,11 +1,13 @@
 """Every setting, defined once for the command line and for wattloom.toml."""
 
 import hashlib
+import re
 import tomllib
 import zoneinfo
 from datetime import date
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
+from urllib.parse import unquote
 
 from pydantic import (
     AfterValidator,
@@ -171,9 +173,26 @@ class Compute(Settings):
     """How many jobs run at once: by default one for each core."""
 
 
+def is_path(location: str) -> bool:
+    return "://" not in location and not location.startswith(("epias:", "env:"))
+
+
+def _without_secret(source: str) -> str:
+    password = r"^[\w+]+://[^/:]*:(?!\d+[/?]).*@|^https?://[^/?]*@"
+    parameter = r"[?&;][\w-]*(password|passwd|pwd|token|secret|key|sig|signature)="
+    if "://" in source and re.search(f"{password}|{parameter}", unquote(source), re.IGNORECASE):
+        raise ValueError(
+            "the address holds a password or token; put it in an environment variable and write "
+            'source = "env:NAME"'
+        )
+    return source
+
+
 class Dataset(Reading, Modelling):
-    source: str
-    """A file, or epias:SERIES."""
+    source: Annotated[str, AfterValidator(_without_secret)]
+    """A file, folder or glob, an s3://, https:// or database address, epias:SERIES or env:NAME."""
+    query: str | None = None
+    """The SQL query that gives the readings, where the source is a database."""
     since: date | None = None
     """The first day to pull from EPİAŞ."""
     secret: str | None = None
@@ -235,11 +254,9 @@ def load_config(path: Path | None) -> Config:
     config = Config.parse(values, f"{path}: ")
 
     def anchored(location: str) -> str:
-        return (
-            location
-            if "://" in location or location.startswith("epias:")
-            else str(path.parent / Path(location).expanduser())
-        )
+        if file := location.partition("sqlite:///")[2]:
+            return f"sqlite:///{Path(anchored(file)).resolve()}"
+        return str(path.parent / Path(location).expanduser()) if is_path(location) else location
 
     datasets = {
         name: dataset.model_copy(update={"source": anchored(dataset.source)})

@@ -6,7 +6,7 @@ from hypothesis import settings
 
 from tests.support import Wattloom
 
-pytest_plugins = ["tests.servers", "tests.epias_server"]
+pytest_plugins = ["tests.servers", "tests.epias_server", "tests.source_servers"]
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40, database=None)
 settings.load_profile("seeded")

@@ -1,42 +1,51 @@
 """Bring a dataset's snapshot up to date with its source."""
 
-from dataclasses import replace
+import logging
+from contextlib import closing
 from importlib import import_module
-
-import pandas as pd
 
 from schemas.errors import InputError, WattloomError
 from schemas.settings import Dataset
-from tasks.ingest.read import Readings, tidy
+from tasks.ingest.merge import merge
+from tasks.ingest.read import Readings
 from tasks.ingest.snapshot import Snapshot, load_snapshot, save_snapshot, snapshot_key
+from tasks.ingest.sources.address import kind_of
 from tasks.ingest.sources.delivery import Delivery, Source
 from tasks.publish.store import Store
 
+# Below the level of a warning, these log the address of every request.
+TALKATIVE = ("botocore", "httpcore", "httpx", "urllib3")
+
 
 def source_of(dataset: Dataset) -> Source:
-    kind = "epias" if dataset.source.startswith("epias:") else "local"
-    source: Source = import_module(f"tasks.ingest.sources.{kind}").deliveries
+    """Imported on demand, since each source brings a client library that is slow to load."""
+    source: Source = import_module(f"tasks.ingest.sources.{kind_of(dataset)}").deliveries
     return source
 
 
 def pull(name: str, dataset: Dataset, private: Store) -> Readings:
     """Merge in what is new or changed. Nothing is stored unless all of it can be read."""
+    for library in TALKATIVE:
+        logging.getLogger(library).setLevel(logging.WARNING)
     key = snapshot_key(name, dataset)
     stored = load_snapshot(private, key) if dataset.keep_history else None
-    seen = dict(stored.deliveries) if stored else {}
-    parts = []
-    for delivery in source_of(dataset)(dataset, stored):
-        if delivery.version is None or seen.get(delivery.name) != delivery.version:
-            parts.append(_read(delivery))
-            seen[delivery.name] = delivery.version or ""
-    if not parts:
-        if stored is None:
-            raise InputError("the source has no files")
+    seen = stored.deliveries if stored else {}
+    versions: dict[str, str] = {}
+    parts: list[Readings] = []
+    with closing(source_of(dataset)(dataset, stored)) as deliveries:
+        for delivery in deliveries:
+            # Whatever follows a new delivery is read again, so that it still corrects that one.
+            if parts or delivery.version is None or seen.get(delivery.name) != delivery.version:
+                parts.append(_read(delivery))
+            versions[delivery.name] = delivery.version or ""
+    if not versions:
+        raise InputError("the source has no files")
+    if stored and not parts:
         return stored.readings
-    readings = merge([stored.readings, *parts] if stored else parts)
-    if dataset.keep_history:
-        save_snapshot(private, key, Snapshot(readings, seen))
-    return readings
+    snapshot = Snapshot(merge([stored.readings, *parts] if stored else parts), seen | versions)
+    if dataset.keep_history and not (stored and stored.same_as(snapshot)):
+        save_snapshot(private, key, snapshot)
+    return snapshot.readings
 
 
 def _read(delivery: Delivery) -> Readings:
@@ -48,29 +57,3 @@ def _read(delivery: Delivery) -> Readings:
         raise type(error)(
             f"{delivery.name}: {error}", f"a delivery: {error.logged or error}"
         ) from None
-
-
-def merge(parts: list[Readings]) -> Readings:
-    """Later parts correct earlier ones."""
-    if len(parts) == 1:
-        return parts[0]
-    facts = {(part.columns.kind, part.step_seconds, part.timezone is None) for part in parts}
-    if len(facts) > 1:
-        raise InputError("the deliveries differ in their kind, their step, or in having a zone")
-    zone = parts[0].timezone
-    meters = pd.api.types.union_categoricals(
-        [part.table["meter_id"] for part in parts], sort_categories=True
-    )
-    stamps = [
-        part.table["timestamp"].dt.tz_convert(zone) if zone else part.table["timestamp"]
-        for part in parts
-    ]
-    table = pd.DataFrame(
-        {
-            "meter_id": meters,
-            "timestamp": pd.concat(stamps, ignore_index=True),
-            "value": pd.concat([part.table["value"] for part in parts], ignore_index=True),
-        }
-    )
-    attributes = {meter: value for part in parts for meter, value in part.attributes.items()}
-    return replace(parts[-1], table=tidy(table, "last"), timezone=zone, attributes=attributes)

@@ -6,12 +6,13 @@ One file is replaced in one atomic write, so a failed pull cannot leave half of 
 import hashlib
 import io
 from dataclasses import dataclass
+from pathlib import Path
 
 import pyarrow as pa
 import pyarrow.parquet
 
 from schemas.manifest import FORMAT_VERSION, Record
-from schemas.settings import Dataset, Reading
+from schemas.settings import Dataset, Reading, is_path
 from tasks.ingest.columns import Columns
 from tasks.ingest.read import Readings
 from tasks.publish.store import Store
@@ -33,9 +34,20 @@ class Snapshot:
     readings: Readings
     deliveries: dict[str, str]
 
+    @property
+    def about(self) -> About:
+        facts = {name: value for name, value in vars(self.readings).items() if name != "table"}
+        return About(**facts, deliveries=self.deliveries)
+
+    def same_as(self, other: "Snapshot") -> bool:
+        mine, theirs = (one.readings.table.reset_index(drop=True) for one in (self, other))
+        return self.about == other.about and mine.equals(theirs)
+
 
 def snapshot_key(name: str, dataset: Dataset) -> str:
     """Another source, or another way of reading it, starts a snapshot of its own."""
+    if is_path(dataset.source):  # whose spelling depends on the folder that a run starts in
+        dataset = dataset.model_copy(update={"source": str(Path(dataset.source).resolve())})
     keys = {"source", "query", *Reading.model_fields}
     identity = dataset.model_dump_json(include=keys, exclude_defaults=True)
     return f"{name}/snapshots/{hashlib.sha256(identity.encode()).hexdigest()[:20]}.parquet"
@@ -51,14 +63,14 @@ def load_snapshot(private: Store, key: str) -> Snapshot | None:
         stored = b""
     about = About.from_bytes(stored, f"{key} in the private store")
     frame = table.to_pandas()
-    frame["timestamp"] = frame["timestamp"].dt.as_unit("s")
+    for column in frame.select_dtypes(["datetime", "datetimetz"]):
+        frame[column] = frame[column].dt.as_unit("s")  # a unit that Parquet lacks
     readings = Readings(frame, about.columns, about.step_seconds, about.timezone, about.attributes)
     return Snapshot(readings, about.deliveries)
 
 
 def save_snapshot(private: Store, key: str, snapshot: Snapshot) -> None:
-    facts = {name: value for name, value in vars(snapshot.readings).items() if name != "table"}
-    about = About(**facts, deliveries=snapshot.deliveries)
+    about = snapshot.about
     table = pa.Table.from_pandas(snapshot.readings.table, preserve_index=False)
     blob = io.BytesIO()
     pyarrow.parquet.write_table(table.replace_schema_metadata({ABOUT: about.to_bytes()}), blob)

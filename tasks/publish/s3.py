@@ -6,6 +6,7 @@ import re
 import shutil
 from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager
+from datetime import datetime
 from functools import cached_property
 from pathlib import Path, PurePosixPath
 from typing import TYPE_CHECKING, Any
@@ -128,17 +129,21 @@ class S3Store(Store):
                 shutil.copyfileobj(body, file)
 
     def keys(self, prefix: str) -> list[str]:
-        start = self._root + self._prefix(prefix)
+        return sorted(key for _, key, _ in self.listing(self._prefix(prefix)))
+
+    def listing(self, start: str) -> list[tuple[datetime, str, str]]:
+        """Return the time of writing, the key and the version tag of each key that starts so."""
         with self._explained("list files"):
             paginator = self._client.get_paginator("list_objects_v2")
-            pages = paginator.paginate(Bucket=self._bucket, Prefix=start)
-            names = [item["Key"] for page in pages for item in page.get("Contents", [])]
+            pages = paginator.paginate(Bucket=self._bucket, Prefix=self._root + start)
+            items = [item for page in pages for item in page.get("Contents", [])]
         # A name that ends in a slash is a folder marker, which consoles make.
-        return sorted(
-            name.removeprefix(self._root)
-            for name in names
-            if not name.endswith("/") and not PurePosixPath(name).name.startswith(SCRATCH)
-        )
+        return [
+            (item["LastModified"], name.removeprefix(self._root), item["ETag"])
+            for item in items
+            if not (name := item["Key"]).endswith("/")
+            and not PurePosixPath(name).name.startswith(SCRATCH)
+        ]
 
     def folders(self, prefix: str) -> list[str]:
         # Not by Delimiter, with which SeaweedFS also lists folders whose keys are all deleted.

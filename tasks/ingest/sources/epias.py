@@ -1,7 +1,5 @@
 """A series of the EPİAŞ Transparency Platform."""
 
-from collections.abc import Iterator
-
 import pyarrow as pa
 
 from schemas.errors import InputError
@@ -11,10 +9,10 @@ from tasks.ingest.epias.pull import pull
 from tasks.ingest.epias.series import SERIES
 from tasks.ingest.read import Readings, interpret
 from tasks.ingest.snapshot import Snapshot
-from tasks.ingest.sources.delivery import Delivery
+from tasks.ingest.sources.delivery import Deliveries, Delivery
 
 
-def deliveries(dataset: Dataset, stored: Snapshot | None) -> Iterator[Delivery]:
+def deliveries(dataset: Dataset, stored: Snapshot | None) -> Deliveries:
     name = dataset.source.removeprefix("epias:")
     if name not in SERIES:
         raise InputError(f"EPİAŞ has no such series; there are {', '.join(SERIES)}")
