@@ -21,7 +21,10 @@ def ace(real: Floats, synthetic: Floats) -> float:
 
 def describe(values: Floats) -> list[float]:
     """A row of Table 2."""
-    return [float(figure(values.astype(float))) for figure in (np.mean, np.std, np.min, np.max)]
+    values = values.astype(float)
+    return [
+        float(figure) for figure in (values.mean(), values.std(ddof=1), values.min(), values.max())
+    ]
 
 
 def transformed(real: Days, values: Floats) -> Floats:

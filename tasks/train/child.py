@@ -66,7 +66,7 @@ def main(scratch: Path) -> None:
     follow_parent()
     try:
         job = Job.model_validate_json((scratch / "job.json").read_bytes())
-        say(trained=train(job, scratch, lambda done: say(progress=done)).model_dump())
+        say(trained=train(job, scratch, lambda done: say(progress=done)).model_dump(mode="json"))
     except TrainingError as error:
         say(diverged=str(error))
     except WattloomError as error:

@@ -17,7 +17,8 @@ def market(wattloom):
 
 
 def test_a_horizon_run_publishes_paths_from_the_end_of_the_data(market, command):
-    arguments = "run market.csv --horizon 10 --cap 150 --epochs 3 --model loom --model bootstrap --model copula"
+    arguments = "run market.csv --horizon 10 --cap 150 --epochs 3"
+    arguments += " --model loom --model bootstrap --model copula"
     assert "copula was left out" in market(*arguments.split()).stderr
     manifest, folder = market.latest("market-paths"), market.folder / "synthetic" / "market-paths"
     models = manifest["models"]
