@@ -74,11 +74,25 @@ def init(*, config: ConfigFlag = None) -> None:
 
 
 @app.command
-def check(file: Path, /, *, json: JsonFlag = False, reading: ReadingFlags = READING) -> None:
-    """Read and validate a file, and say what was understood."""
+def check(
+    file: Path,
+    /,
+    *,
+    json: JsonFlag = False,
+    toml: bool = False,
+    save: Path | None = None,
+    reading: ReadingFlags = READING,
+) -> None:
+    """Read and validate a file, and say what was understood.
+
+    Args:
+        file: The readings or prices.
+        toml: Print the dataset's entry for wattloom.toml instead.
+        save: A Parquet or CSV file to write the tidy table to.
+    """
     from deployments.commands.check import check
 
-    check(file, reading, as_json=json)
+    check(file, reading, as_json=json, as_toml=toml, save=save)
 
 
 @app.command

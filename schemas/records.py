@@ -15,6 +15,7 @@ TREATMENTS = (
     "filled (up to two hours missing)",
     "dropped (more than two hours missing)",
     "dropped (no readings)",
+    "set aside (dead or stuck meter)",
 )
 
 
@@ -25,16 +26,21 @@ class Cleaning(BaseModel):
     filled: int
     dropped_gaps: int
     dropped_empty: int
+    set_aside: int
     clock_changes: int
+    dead_meters: int
+    stuck_meters: int
 
     @property
     def usable(self) -> int:
         return self.whole + self.filled
 
     def __str__(self) -> str:
-        counts = self.whole, self.filled, self.dropped_gaps, self.dropped_empty
+        counts = self.whole, self.filled, self.dropped_gaps, self.dropped_empty, self.set_aside
         parts = zip(counts, TREATMENTS, strict=True)
-        return f"{self.usable:,} usable days: " + ", ".join(f"{n:,} {why}" for n, why in parts if n)
+        days = ", ".join(f"{count:,} {why}" for count, why in parts if count)
+        meters = f"; dead meters: {self.dead_meters:,}, stuck meters: {self.stuck_meters:,}"
+        return f"{self.usable:,} usable days: {days}{meters if self.set_aside else ''}"
 
 
 class Data(BaseModel):

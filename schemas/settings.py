@@ -101,8 +101,16 @@ class Reading(Settings):
     """The zone whose days and clock the data follows, such as Europe/Berlin."""
     unit: str | None = None
     """W, kW, MW, Wh, kWh or MWh for load; a label such as EUR/MWh for prices."""
-    stamp: Literal["start", "end"] = "start"
-    """Which end of its interval a timestamp marks."""
+    stamp: Literal["start", "end"] | None = None
+    """Which end of its interval a timestamp marks: the start, unless the file says otherwise."""
+    cumulative: bool | None = None
+    """The values are a register that counts up, and not the energy of single intervals."""
+    time: str | None = None
+    """The column of dates or timestamps."""
+    meter: str | None = None
+    """The column of meter ids, or `columns` where each column of values is a meter."""
+    only: str | None = None
+    """Keep only rows with a cell of this text, such as one market area's name."""
     value: str | None = None
     """The column of values: its name, or an unambiguous start of it."""
     duplicates: Literal["first", "last"] | None = None

@@ -35,7 +35,7 @@ READINGS = pa.DataFrameSchema(
     {
         "meter_id": pa.Column(
             "category",
-            pa.Check(_present, ignore_na=False, error="the meter id is empty"),
+            pa.Check(_present, ignore_na=False, error="the meter id or channel is empty"),
             nullable=True,
         ),
         "timestamp": pa.Column(
@@ -50,6 +50,7 @@ READINGS = pa.DataFrameSchema(
             pa.Check(lambda value: value.abs() < LARGEST_VALUE, error="the value is not a number"),
             nullable=True,
         ),
+        "seconds": pa.Column("int32"),
     },
     checks=pa.Check(
         _each_interval_once,
@@ -69,7 +70,7 @@ def validate_readings(readings: pd.DataFrame) -> None:
         faults = []
         for error in errors.schema_errors:
             passed = error.check_output
-            rows = np.sort(passed.index[~passed.to_numpy(bool)]) + 1
+            rows = np.unique(passed.index[~passed.to_numpy(bool)]) + 1
             more = f" and {len(rows) - 3:,} more" if len(rows) > 3 else ""
             listed = ", ".join(map(str, rows[:3]))
             faults.append(f"data row{'s' * (len(rows) > 1)} {listed}{more}: {error.check.error}")

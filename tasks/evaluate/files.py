@@ -14,9 +14,10 @@ from tasks.evaluate.gate import Verdict, judge
 from tasks.evaluate.samples import Real
 from tasks.evaluate.score import baseline, score
 from tasks.ingest.dataset import split
-from tasks.ingest.files import read_table
+from tasks.ingest.formats.files import read_sheets
 from tasks.ingest.prepare import Prepared, prepare
-from tasks.ingest.read import Readings, read_readings
+from tasks.ingest.read import read_readings
+from tasks.ingest.readings import Readings
 
 FEWEST_DAYS = 20
 NEED_DATES = (
@@ -79,12 +80,14 @@ def _synthetic(
     shape = real.shape
     zone = shape.timezone if shape.timezone and shape.timezone[0].isalpha() else None
     try:
-        names = read_table(path).column_names
+        names = next(read_sheets(path)).cells.column_names
     except InputError as error:
         if (rows := _rows_of_days(path, real.days.values.shape[1])) is None:
             raise InputError(f"{path}: {error}") from None
         return Days(rows.values * np.float32(readings.factor), rows.dates, rows.series), None, False
-    like_real = readings.columns.value in names and "scenario" not in names
+    like_real = "scenario" not in names and (
+        shape.value_column not in names or readings.columns.value in names
+    )
     made = _read(path, options if like_real else Reading(kind=shape.kind, timezone=zone))
     return made.days, made.shape.meters, True
 

@@ -9,7 +9,29 @@ from schemas.errors import InputError
 from schemas.tables import UNREADABLE
 from tasks.ingest.cells import distinct
 
-NO_VALUE = pa.array(["", "-", "--", "?", "na", "n/a", "#n/a", "nan", "null", "none", "missing"])
+NO_VALUE = pa.array(
+    [
+        "",
+        "-",
+        "--",
+        "?",
+        "na",
+        "n/a",
+        "#n/a",
+        "nan",
+        "null",
+        "none",
+        "missing",
+        "n/e",
+        "n.a.",
+        "nd",
+        "n/d",
+        "–",
+        "#nv",
+        "k.a.",
+    ]
+)
+SCIENTIFIC = r"^[-+]?\d*\.?\d+e[-+]?\d+$"  # means the same with either decimal mark
 MARKS = {"point": (".", ","), "comma": (",", ".")}  # decimal mark, thousands mark
 
 
@@ -18,7 +40,7 @@ def parse_numbers(column: pa.ChunkedArray, decimal: str | None) -> Floats:
     if pa.types.is_floating(column.type) or pa.types.is_integer(column.type):
         return np.asarray(column.cast(pa.float64(), safe=False))
     cells, places = distinct(column)
-    cells = pc.replace_substring(pc.utf8_lower(cells), "−", "-")
+    cells = pc.replace_substring(pc.utf8_trim(pc.utf8_lower(cells), '"'), "−", "-")
     fits = {name: _fits(cells, *MARKS[name]) for name in ([decimal] if decimal else MARKS)}
     rows = np.bincount(places, minlength=len(cells))
     read = {name: rows[fit].sum() for name, fit in fits.items()}
@@ -31,7 +53,7 @@ def parse_numbers(column: pa.ChunkedArray, decimal: str | None) -> Floats:
         # Machines write 1.234 with a decimal point. Thousands marks would leave some value
         # without one, or be a comma, which is as common as a decimal comma.
         digits = pc.filter(cells, pa.array(fits["point"]))
-        whole = pc.match_substring_regex(digits, r"^[-+]?[1-9]\d{1,2}$")
+        whole = pc.match_substring_regex(digits, r"^[-+]?[1-9]\d{2}$")
         if pc.any(pc.or_(whole, pc.match_substring(digits, ","))).as_py():
             raise InputError(
                 "the mark in numbers written like 1,234 or 1.234 could be a decimal or a "
@@ -42,12 +64,14 @@ def parse_numbers(column: pa.ChunkedArray, decimal: str | None) -> Floats:
 
 def _fits(cells: pa.Array, decimal: str, thousands: str) -> Bools:
     whole = rf"(\d+|[1-9]\d{{0,2}}([{thousands} '’\x{{a0}}\x{{202f}}]\d{{3}})+)"
-    pattern = rf"^[-+]?({whole}([{decimal}]\d*)?|[{decimal}]\d+)(e[-+]?\d+)?$"
+    pattern = rf"^[-+]?({whole}([{decimal}]\d*)?|[{decimal}]\d+)(e[-+]?\d+)?$|{SCIENTIFIC}"
     return np.asarray(pc.match_substring_regex(cells, pattern))
 
 
 def _convert(cells: pa.Array, fits: Bools, decimal: str) -> Floats:
-    bare = pc.replace_substring_regex(cells.filter(fits), rf"[^-+e\d{decimal}]", "")
+    given = cells.filter(fits)
+    bare = pc.replace_substring_regex(given, rf"[^-+e\d{decimal}]", "")
+    bare = pc.if_else(pc.match_substring_regex(given, SCIENTIFIC), given, bare)
     values = np.where(np.asarray(pc.is_in(cells, NO_VALUE)), np.nan, UNREADABLE)
     values[fits] = np.asarray(pc.replace_substring(bare, decimal, ".").cast(pa.float64()))
     return values

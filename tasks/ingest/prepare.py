@@ -11,13 +11,14 @@ from schemas.errors import InputError
 from schemas.manifest import Shape
 from schemas.records import TREATMENTS, Cleaning
 from tasks.ingest.clock import DAY_MINUTES, timeline, wall_seconds
-from tasks.ingest.read import Readings
+from tasks.ingest.readings import Readings
 
 STEPS_MINUTES = (15, 30, 60)
 MOST_MISSING_MINUTES = 120
 FEWEST_DAYS, FEWEST_VARIED_DAYS = 50, 25
 MOST_VALUES = 500_000_000
 MOST_DECIMALS = 6
+LIFELESS = 0.95
 LOG_ENTRIES = 200
 
 
@@ -40,9 +41,15 @@ class Prepared:
 
 
 def prepare(readings: Readings) -> Prepared:
-    step = _model_step(readings.step_seconds)
-    meters = readings.table["meter_id"].cat.remove_unused_categories()
-    grid = _grid(readings, meters.cat.codes.to_numpy(np.int32), step)
+    step = _model_step(readings)
+    codes = readings.table["meter_id"].cat.codes.to_numpy(np.int32)
+    starts = np.flatnonzero(np.append(True, codes[1:] != codes[:-1]))
+    ids = list(readings.table["meter_id"].cat.categories[codes[starts]])
+    grid = _grid(
+        readings,
+        np.arange(len(ids), dtype=np.int32).repeat(np.diff(starts, append=len(codes))),
+        step,
+    )
     span = np.arange(grid.dates.min(), grid.dates.max() + 1)
     visits = _visits(span, step, readings.timezone)
     day = (grid.dates - span[0]).astype(int)
@@ -51,11 +58,23 @@ def prepare(readings: Readings) -> Prepared:
     usable, empty = missing <= MOST_MISSING_MINUTES, absent.all(axis=1)
     decimals = _decimals(grid.values)
     _interpolate(grid.values, usable & absent.any(axis=1), decimals)
+    dead, stuck = (
+        _lifeless(grid, usable)
+        if readings.columns.meter and not readings.columns.scenario
+        else (np.zeros(len(ids), bool),) * 2
+    )
+    aside = (dead | stuck)[grid.series]
+    treatment = np.select([aside, empty, ~usable, missing > 0], [4, 3, 2, 1])
+    usable, counts = treatment <= 1, np.bincount(treatment, minlength=5)
+    meters = readings.meters - np.count_nonzero(dead | stuck)
     cleaning = Cleaning(
-        whole=(missing == 0).sum(),
-        filled=(usable & (missing > 0)).sum(),
-        dropped_gaps=(~usable & ~empty).sum(),
-        dropped_empty=empty.sum(),
+        whole=counts[0],
+        filled=counts[1],
+        dropped_gaps=counts[2],
+        dropped_empty=counts[3],
+        set_aside=counts[4],
+        dead_meters=dead.sum(),
+        stuck_meters=stuck.sum(),
         clock_changes=(usable & (visits != 1).any(axis=1)[day]).sum(),
     )
     shape = Shape(
@@ -65,18 +84,27 @@ def prepare(readings: Readings) -> Prepared:
         step_minutes=step,
         first_day=span[0].item(),
         last_day=span[-1].item(),
-        meters=readings.meters if readings.meters > 1 else None,
+        meters=max(1, meters) if readings.meters > 1 else None,
         decimals=decimals,
     )
     days = Days(grid.values[usable].astype(np.float32), grid.dates[usable], grid.series[usable])
-    ids = list(meters.cat.categories)
-    actions = np.select([empty, ~usable, missing > 0], [3, 2, 1])
-    return Prepared(days, ids, shape, cleaning, _log(grid, actions, ids))
+    return Prepared(days, ids, shape, cleaning, _log(grid, treatment, ids))
+
+
+def _lifeless(grid: Days, usable: Bools) -> tuple[Bools, Bools]:
+    """Mark the dead meters, whose days are nearly all zero, and the stuck, nearly all flat."""
+    top = grid.values.max(axis=1)
+    flat = usable & (top == grid.values.min(axis=1))
+    days, flats, zeros = (
+        np.bincount(grid.series, marked) for marked in (usable, flat, flat & (top == 0))
+    )
+    lifeless = (days > 0) & (flats >= LIFELESS * days)
+    return lifeless & (zeros * 2 > flats), lifeless & (zeros * 2 <= flats)
 
 
 def _log(grid: Days, actions: Ints, ids: list[str]) -> list[dict[str, str]]:
     """The longest stretches of days that were not whole. `actions` index `TREATMENTS`."""
-    starts = np.flatnonzero(np.diff(actions + 4 * grid.series, prepend=-1))
+    starts = np.flatnonzero(np.diff(actions + len(TREATMENTS) * grid.series, prepend=-1))
     stretches = np.column_stack([starts, np.append(starts[1:], len(actions)) - 1])[
         actions[starts] > 0
     ]
@@ -92,7 +120,15 @@ def _log(grid: Days, actions: Ints, ids: list[str]) -> list[dict[str, str]]:
     ]
 
 
-def _model_step(seconds: int) -> int:
+def _model_step(readings: Readings) -> int:
+    """Where the step changes, a price holds for all parts of its interval. Load does not, and
+    only averaging it invents nothing.
+    """
+    seconds = int(
+        readings.table["seconds"].min()
+        if readings.columns.kind == "price"
+        else readings.table["seconds"].max()
+    )
     if seconds < STEPS_MINUTES[0] * 60:
         return STEPS_MINUTES[0]
     if seconds / 60 not in STEPS_MINUTES:
@@ -106,16 +142,22 @@ def _model_step(seconds: int) -> int:
 def _grid(readings: Readings, series: Ints, step: int) -> Days:
     """Average readings into a row for each day of each meter's span, with NaN where too few."""
     wall, values = wall_seconds(readings.table["timestamp"]), readings.table["value"].to_numpy()
-    own, width = readings.step_seconds, DAY_MINUTES // step
-    if own == step * 60 and (off_grid := wall % own != 0).any():
+    lengths, width = readings.table["seconds"].to_numpy(), DAY_MINUTES // step
+    own = math.gcd(*np.flatnonzero(np.bincount(lengths)), step * 60)
+    if own >= 900 and (off_grid := wall % own != 0).any():
         raise InputError(
-            f"{np.count_nonzero(off_grid):,} timestamps are off the local {step}-minute grid, the "
-            f"first in data row {readings.table.index[off_grid].min() + 1}"
+            f"{np.count_nonzero(off_grid):,} timestamps are off the local {own // 60}-minute grid, the "
+            f"first at {readings.table['timestamp'][off_grid].min()}"
         )
-    if own % 60 == 0 and (piece := math.gcd(own, step * 60)) < own:
-        # A 10-minute reading can straddle two quarter hours, so it is shared out in pieces.
-        wall = (wall[:, None] + np.arange(0, own, piece)).ravel()
-        values, series, own = values.repeat(own // piece), series.repeat(own // piece), piece
+    if lengths.max() > own:
+        # A reading that spans several intervals, or straddles two, is shared out in pieces.
+        pieces = lengths // own
+        within = np.arange(pieces.sum()) - (pieces.cumsum() - pieces).repeat(pieces)
+        wall, values, series = (
+            wall.repeat(pieces) + within * own,
+            values.repeat(pieces),
+            series.repeat(pieces),
+        )
     slots = wall // (step * 60)
     starts = np.flatnonzero(np.diff(series, prepend=-1))
     first = np.minimum.reduceat(slots, starts) // width

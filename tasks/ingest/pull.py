@@ -7,7 +7,7 @@ from importlib import import_module
 from schemas.errors import InputError, WattloomError
 from schemas.settings import Dataset
 from tasks.ingest.merge import merge
-from tasks.ingest.read import Readings
+from tasks.ingest.readings import Readings
 from tasks.ingest.snapshot import Snapshot, load_snapshot, save_snapshot, snapshot_key
 from tasks.ingest.sources.address import kind_of
 from tasks.ingest.sources.delivery import Delivery, Source

@@ -1,70 +1,133 @@
-"""From a file to validated readings: mean kW or a price for each interval."""
+"""From a file to validated readings."""
 
-from dataclasses import dataclass
+import re
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from gan.data import Floats, Ints
+from gan.data import Floats
 from schemas.errors import InputError
 from schemas.settings import Reading
 from schemas.tables import validate_readings
-from tasks.ingest.cells import distinct
-from tasks.ingest.clock import localise, zone_of
-from tasks.ingest.columns import UNITS, Columns, find_columns
-from tasks.ingest.files import read_table
+from tasks.ingest import intervals, registers
+from tasks.ingest.cells import distinct, labels, stacked
+from tasks.ingest.columns import EACH_COLUMN, Columns, Roles, find_roles
+from tasks.ingest.formats.files import read_sheets
+from tasks.ingest.instants import instants
+from tasks.ingest.merge import merge
 from tasks.ingest.numbers import parse_numbers
-from tasks.ingest.stamps import parse_stamps
+from tasks.ingest.readings import Readings
+from tasks.ingest.rows import reading_rows
+from tasks.ingest.series import Series, find_series
+from tasks.ingest.survey import Column, survey
+from tasks.ingest.times import find_times
+from tasks.ingest.units import UNITS, price_unit, unit_in
+from tasks.ingest.wide import unpivot
 
 LONGEST_YEARS = 50
 
 
-@dataclass(frozen=True)
-class Readings:
-    table: pd.DataFrame  # meter_id, timestamp (the start), value; sorted, with no empty values
-    columns: Columns
-    step_seconds: int
-    timezone: str | None
-    attributes: dict[str, str]  # by meter id
-
-    @property
-    def factor(self) -> float:
-        """From the file's unit to the table's."""
-        size, is_energy = (
-            UNITS[str(self.columns.unit)] if self.columns.kind == "load" else (1, False)
-        )
-        return size * (3600 / self.step_seconds if is_energy else 1)
-
-    @property
-    def meters(self) -> int:
-        """How many meters have readings, in each scenario if there are several."""
-        series = self.table["meter_id"].unique()
-        if self.columns.scenario:
-            return len({name.partition("/")[2] for name in series})
-        return len(series)
-
-
 def read_readings(path: Path, options: Reading) -> Readings:
-    return interpret(read_table(path), options)
+    parts = [interpret(sheet.cells, options, sheet.title) for sheet in read_sheets(path)]
+    return merge(parts, correcting=options.duplicates == "last")
 
 
-def interpret(cells: pa.Table, options: Reading) -> Readings:
-    columns = find_columns(cells.column_names, options)
-    if not len(cells):
-        raise InputError("the file has a header and no rows")
-    values = parse_numbers(cells[columns.value], options.decimal)
-    meters = _meters(cells, columns)
-    stamps, zone = _stamps(cells[columns.time], meters.codes, values, options)
-    table = pd.DataFrame({"meter_id": meters, "timestamp": stamps, "value": values}, copy=False)
-    attributes = _attributes(cells[columns.attribute], meters) if columns.attribute else {}
-    del cells
-    gaps = np.isnan(values)
-    step = _step_seconds(_sorted(table[stamps.notna()] if stamps.hasnans else table))
-    table = tidy(table[~gaps] if gaps.any() else table, options.duplicates)
+def interpret(cells: pa.Table, options: Reading, title: str = "") -> Readings:
+    try:
+        return _interpret(cells, options, title)
+    except InputError as error:
+        # A column's name can be a meter's.
+        error.logged = re.sub(r'".*"', "(columns that `wattloom check` names)", str(error))
+        raise
+
+
+def _interpret(cells: pa.Table, options: Reading, title: str) -> Readings:
+    cells, heading = unpivot(reading_rows(cells, options.only))
+    times, others = find_times(survey(cells), options)
+    roles = find_roles(others, options, title)
+    series, meter = find_series(roles, times.stamps)
+    attributes = _attributes(roles.attribute, series, meter)
+    count = len(roles.values)
+    if count > 1:
+        elapsed = None if times.elapsed is None else np.tile(times.elapsed, count)
+        times = replace(times, stamps=np.tile(times.stamps, count), elapsed=elapsed)
+        names = [column.name if roles.by_meter else "" for column in roles.values]
+        series = replace(series, codes=np.tile(series.codes, count)).split(
+            np.arange(count, dtype=np.int32).repeat(len(cells)), names, roles.signs
+        )
+    values = parse_numbers(stacked([column.cells for column in roles.values]), options.decimal)
+    unit, sizes, is_energy = _units(roles, options, f"{heading}\n{title}", len(cells))
+    stamps, zone, unwanted = instants(times, series.codes, values, options)
+    if 0 in series.signs:
+        unwanted |= np.array(series.signs)[series.codes] == 0
+    channels = pd.Categorical.from_codes(
+        series.codes, pd.RangeIndex(len(series.meters)), validate=False
+    )
+    table = pd.DataFrame(
+        {"meter_id": channels, "timestamp": stamps, "value": values * sizes}, copy=False
+    )
+    if count > 1:
+        table.index = pd.Index(np.arange(len(table)) % len(cells))
+    unwanted |= np.isnan(sizes) | (np.isnan(values) & np.asarray(pd.isna(stamps)))
+    # The periods of a wide table, and numbered ones, have been given their starts already.
+    at_end = (
+        not heading
+        and times.elapsed is None
+        and (options.stamp == "end" if options.stamp else times.at_end)
+    )
+    empty = table["timestamp"][np.isnan(values) & ~unwanted]
+    table = _intervals(
+        table[~unwanted] if unwanted.any() else table,
+        roles,
+        options,
+        at_end=at_end,
+        is_energy=is_energy,
+    )
+    table = _netted(table, series)
+    columns = Columns(
+        time=times.name,
+        value=(heading and "one for each interval")
+        or ", ".join(column.name for column in roles.values[:6]),
+        meter=EACH_COLUMN if roles.by_meter else meter and meter.name,
+        scenario=roles.scenario and roles.scenario.name,
+        kind=roles.kind,
+        unit=unit,
+        attribute=roles.attribute and roles.attribute.name,
+    )
+    step = int(table["seconds"].min())
+    edges = pd.Series([table["timestamp"].min(), table["timestamp"].max()])
+    if len(empty) and not options.cumulative:
+        edges = pd.concat([edges, empty - pd.Timedelta(seconds=step * at_end)])
+    return Readings(table, columns, step, zone, attributes, (edges.min(), edges.max()))
+
+
+def _intervals(
+    table: pd.DataFrame, roles: Roles, options: Reading, *, at_end: bool, is_energy: bool
+) -> pd.DataFrame:
+    """Validate each channel's rows, and make each the mean over an interval with a known length."""
+    table = intervals.in_order(table)
+    try:
+        table = table.assign(
+            seconds=intervals.lengths(table, at_end=at_end and not options.cumulative)
+        )
+    except InputError:
+        validate_readings(table.assign(seconds=np.int32(1))[table["value"].notna()])
+        raise
+    gaps = table["value"].isna()
+    table = intervals.tidy(
+        intervals.on_grid(table[~gaps] if gaps.any() else table), options.duplicates
+    )
     validate_readings(table)
-    if step is None or len(table) < 2:
+    if options.cumulative:
+        if not is_energy:
+            raise InputError("a register counts energy, so its --unit is Wh, kWh or MWh")
+        table = registers.differences(table)
+    elif roles.kind == "load" and options.cumulative is None:
+        registers.refuse_register(table)
+    if len(table) < 2:
         raise InputError("the file has fewer than two readings")
     first, last = table["timestamp"].min(), table["timestamp"].max()
     if last.year - first.year > LONGEST_YEARS:
@@ -72,92 +135,75 @@ def interpret(cells: pa.Table, options: Reading) -> Readings:
             f"the dates run from {first.year} to {last.year}, and the limit is {LONGEST_YEARS} "
             "years; look for a stray date"
         )
-    if options.stamp == "end":
-        table["timestamp"] -= pd.Timedelta(seconds=step)
-    readings = Readings(table, columns, step, zone, attributes)
-    table["value"] *= readings.factor
-    return readings
+    if at_end and not options.cumulative:
+        table["timestamp"] -= table["seconds"].to_numpy().astype("m8[s]")
+    if is_energy:
+        table["value"] *= 3600 / table["seconds"]
+    return table
 
 
-def _meters(cells: pa.Table, columns: Columns) -> "pd.Categorical[str]":
-    """Name each row's series. In synthetic data every scenario of a meter is a series."""
-    codes, names = np.zeros(len(cells), dtype=np.int32), pd.Index([""])
-    for column in filter(None, (columns.scenario, columns.meter)):
-        ids, places = distinct(cells[column])
-        order, labels = pd.factorize(ids.to_pandas().replace("", None), sort=True)
-        own = order.astype(np.int32)[places]
-        codes = np.where((own < 0) | (codes < 0), -1, codes * len(labels) + own)
-        names = pd.Index(
-            [f"{name}/{label}" if name else label for name in names for label in labels]
+def _units(
+    roles: Roles, options: Reading, title: str, rows: int
+) -> tuple[str | None, Floats, bool]:
+    """Return the unit, each row's size in kW or kWh (NaN if not electricity), and if it is energy."""
+    header = roles.values[0].name
+    if roles.kind == "price":
+        return options.unit or price_unit(header) or price_unit(title), np.ones(1), False
+    stated = [unit_in(options.unit or column.name) for column in roles.values]
+    places = np.arange(len(stated)).repeat(rows) if len(set(stated)) > 1 else np.zeros(1, int)
+    if roles.unit and not options.unit:
+        cells, places = distinct(roles.unit.cells)
+        stated, places = (
+            [unit_in(cell) for cell in cells.to_pylist()],
+            np.tile(places, len(roles.values)),
         )
-    return pd.Categorical.from_codes(codes, names, validate=False)
-
-
-def _attributes(column: pa.ChunkedArray, meters: "pd.Categorical[str]") -> dict[str, str]:
-    """Each meter's value in the last row that gives one."""
-    cells, places = distinct(column)
-    given = pd.Series(places, index=meters)[np.asarray(cells.to_pandas() != "")[places]]
-    last = given.groupby(level=0, observed=True).last()
-    return dict(zip(last.index, cells.take(last.to_numpy()).to_pylist(), strict=True))
-
-
-def _stamps(
-    column: pa.ChunkedArray, series: Ints, values: Floats, options: Reading
-) -> tuple[pd.DatetimeIndex, str | None]:
-    zone = options.timezone
-    if pa.types.is_timestamp(column.type):
-        stamps = pd.DatetimeIndex(column.to_numpy()).round("s").as_unit("s")
-        if column.type.tz:
-            zone = zone or column.type.tz
-            return stamps.tz_localize("UTC").tz_convert(zone), zone
-    else:
-        cells, places = distinct(column)
-        wall, offsets = parse_stamps(cells, options.date_order)
-        stated = ~np.isnan(offsets[~np.isnat(wall)])
-        if stated.any():
-            if not stated.all():
-                raise InputError("some timestamps have a UTC offset and others have none")
-            utc = wall - np.nan_to_num(offsets).astype("m8[s]")
-            zone = zone or zone_of(utc[~np.isnat(utc)], offsets[~np.isnat(utc)])
-            return pd.DatetimeIndex(utc[places], tz="UTC").tz_convert(zone), zone
-        stamps = pd.DatetimeIndex(wall[places])
-    if zone is None:
-        return stamps, None
-    local = localise(stamps, series, zone)
-    skipped = stamps[pd.isna(local) & pd.notna(stamps) & ~np.isnan(values)]
-    if len(skipped):
+    elif not any(stated) and not options.unit:
+        stated = [unit_in(title)]
+    known = [unit for unit in stated if unit]
+    if not known or (None in stated and not roles.unit):
         raise InputError(
-            f"{skipped[0]} does not exist in {zone}, whose clocks skip it; if the meter ignores "
-            "summer time, leave out --timezone or give a fixed zone such as Etc/GMT-1"
+            f'the unit of "{header}" is unknown; pass --unit W, kW, MW, Wh, kWh or MWh'
         )
-    return local, zone
+    if len({UNITS[unit][1] for unit in known}) > 1:
+        raise InputError("the file has both power and energy; pass --value or --only to choose")
+    return (
+        known[0],
+        np.array([UNITS[unit][0] if unit else np.nan for unit in stated])[places],
+        UNITS[known[0]][1],
+    )
 
 
-def _keys(table: pd.DataFrame) -> Ints:
-    """One number that orders rows by meter and then by time, with 2**40 seconds for a meter."""
-    seconds = np.asarray(table["timestamp"].array.view("i8")).clip(-(2**38), 2**38)
-    return np.asarray((table["meter_id"].cat.codes.to_numpy(np.int64) << 40) + seconds)
+def _netted(table: pd.DataFrame, series: Series) -> pd.DataFrame:
+    """From channels to meters: what is taken, less what is fed in."""
+    codes = table["meter_id"].cat.codes.to_numpy()
+    of_channel, meters = pd.factorize(pd.Index(series.meters), sort=True)
+    table = table.assign(
+        meter_id=pd.Categorical.from_codes(
+            of_channel.astype(np.int32)[codes], meters, validate=False
+        )
+    )
+    if -1 in series.signs:
+        # Some files give what is fed in as negative already.
+        table["value"] = (
+            table["value"].mask(np.array(series.signs)[codes] < 0, -table["value"].abs()) + 0.0
+        )
+    if len(meters) == len(series.meters):
+        return intervals.in_order(table)
+    groups = table.groupby(["meter_id", "timestamp"], observed=True)
+    if (groups["seconds"].min() != groups["seconds"].max()).any():
+        raise InputError("a meter's channels have different steps; pass --value or --only")
+    return groups.agg({"value": "sum", "seconds": "first"}).reset_index()
 
 
-def _sorted(table: pd.DataFrame) -> pd.DataFrame:
-    keys = _keys(table)
-    return table if (keys[1:] >= keys[:-1]).all() else table.iloc[np.argsort(keys, kind="stable")]
-
-
-def tidy(table: pd.DataFrame, keep: str | None) -> pd.DataFrame:
-    """Sort, and drop exact repeats, and conflicting ones where it is said which to keep."""
-    table = _sorted(table)
-    repeat = (np.diff(_keys(table)) == 0) & table["timestamp"].notna().to_numpy()[1:]
-    if not repeat.any():
-        return table
-    if keep is None:
-        values = table["value"].to_numpy()
-        repeat &= values[1:] == values[:-1]
-    return table[~(np.append(repeat, False) if keep == "last" else np.append(False, repeat))]
-
-
-def _step_seconds(table: pd.DataFrame) -> int | None:
-    """The most common distance between a meter's timestamps, those without a value included."""
-    distances = np.diff(_keys(table))
-    distances = distances[(distances > 0) & (distances < 2**39)]
-    return int(pd.Series(distances).value_counts().index[0]) if len(distances) else None
+def _attributes(column: Column | None, series: Series, meter: Column | None) -> dict[str, str]:
+    """Each meter's value in the last row that gives one."""
+    if not column:
+        return {}
+    if not meter:
+        raise InputError("--attribute needs a column of meter ids")
+    last = pd.Series(labels(column.cells)).groupby(series.codes).last().dropna()
+    return {
+        series.meters[code]: value
+        for code, value in zip(last.index, last, strict=True)
+        if code >= 0
+    }

@@ -14,7 +14,7 @@ import pyarrow.parquet
 from schemas.manifest import FORMAT_VERSION, Record
 from schemas.settings import Dataset, Reading, is_path
 from tasks.ingest.columns import Columns
-from tasks.ingest.read import Readings
+from tasks.ingest.readings import Readings
 from tasks.publish.store import Store
 
 ABOUT = b"wattloom"
@@ -36,7 +36,11 @@ class Snapshot:
 
     @property
     def about(self) -> About:
-        facts = {name: value for name, value in vars(self.readings).items() if name != "table"}
+        facts = {
+            name: value
+            for name, value in vars(self.readings).items()
+            if name not in ("table", "span")
+        }
         return About(**facts, deliveries=self.deliveries)
 
     def same_as(self, other: "Snapshot") -> bool:

@@ -24,6 +24,10 @@ def parse_stamps(cells: pa.Array, date_order: str | None) -> tuple[Dates, Floats
     """Return wall-clock times, NaT if unreadable, and UTC offsets in seconds, NaN if unstated."""
     text = pc.replace_substring_regex(pc.utf8_lower(cells), COMPACT, r"\1-\2-\3 \4:\5:")
     text = pc.replace_substring_regex(text, r":([-+z]|$)", r"\1")
+    text = pc.replace_substring_regex(text, r"^(\d{4})(\d\d)(\d\d)$", r"\1-\2-\3")
+    text = pc.replace_substring_regex(
+        text, r" ?(\(?\b(ces?t|ees?t|mes?z|[ecmp][sd]t|bst|uhr)\)?|\[.*\])$", ""
+    )
     found = pc.extract_regex(text, STAMP)
     part = {
         field.name: cell.fill_null("")

@@ -1,5 +1,6 @@
 """The pair of stores that a run writes to."""
 
+import os
 from pathlib import Path, PurePath, PurePosixPath
 
 from schemas.errors import InputError, StoreError
@@ -20,13 +21,17 @@ def check_stores(stores: Stores, sources: list[str]) -> None:
             f"the public store {stores.out} and the private store {stores.private} overlap; "
             "keep them apart, so that the first is safe to share"
         )
-    if any(_place(source).is_relative_to(out) for source in sources):
+    if any(_place(_address(source)).is_relative_to(out) for source in sources):
         raise InputError(f"the public store {stores.out} holds the real data; choose another --out")
     try:
         for store in open_stores(stores):
             store.check()
     except StoreError as error:
         raise InputError(str(error)) from None
+
+
+def _address(source: str) -> str:
+    return os.environ.get(source[4:], source) if source.startswith("env:") else source
 
 
 def _place(location: str) -> PurePath:

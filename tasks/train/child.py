@@ -16,9 +16,10 @@ from tasks.arrays import pack, unpack
 from tasks.evaluate.price_tables import SCENARIOS
 from tasks.lifeline import follow_parent
 from tasks.publish.store import open_store
+from tasks.tables import write_parquet
 from tasks.train.backtest import backtest
 from tasks.train.plan import output_shape
-from tasks.train.scenarios import Scenarios, write_parquet
+from tasks.train.scenarios import Scenarios
 
 BACKTEST_SHARE = 0.75  # of the progress
 

@@ -1,6 +1,5 @@
 """More data from a release's saved model."""
 
-import os
 from datetime import date
 from pathlib import Path
 
@@ -12,16 +11,16 @@ from schemas.settings import Sampling
 from schemas.tables import FIRST_YEAR, LAST_YEAR
 from tasks.arrays import unpack
 from tasks.publish.history import newest_release
-from tasks.publish.store import Store, scratch_name
+from tasks.publish.store import Store
+from tasks.tables import require_format, saving
 from tasks.train.plan import output_shape
-from tasks.train.scenarios import Scenarios, write_parquet
+from tasks.train.scenarios import Scenarios
 from tasks.train.screen import Screen
 
 
 def sample(private: Store, dataset: str, options: Sampling, path: Path) -> str:
     """Write a Parquet or CSV file, which appears only when whole, and name the model used."""
-    if path.suffix.lower() not in (".parquet", ".csv"):
-        raise InputError(f"{path}: the name must end in .parquet or .csv")
+    require_format(path)
     release = newest_release(private, dataset)
     manifest = release.manifest
     name = options.model or manifest.best or next(iter(manifest.models))
@@ -46,22 +45,9 @@ def sample(private: Store, dataset: str, options: Sampling, path: Path) -> str:
     order = Scenarios(model, shape, options.seed, train)
     screen = Screen(options.scenarios * order.meters * shape.days)
     tables = order.tables(options.scenarios, screen.see)
-    partial = path.with_name(scratch_name())
-    try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        if path.suffix.lower() == ".parquet":
-            write_parquet(tables, partial)
-        else:
-            for number, table in enumerate(tables):
-                table.to_csv(partial, mode="a", header=number == 0, index=False)
+    with saving(tables, path):
         if manifest.privacy_gate:
             screen.require_original(train, result.limits)
-        partial.replace(path)
-    except OSError as error:
-        raise WattloomError(f"cannot write {path}: {os.strerror(error.errno or 0)}") from None
-    finally:
-        if partial.exists():
-            partial.unlink()
     return name
 
 

@@ -3,14 +3,11 @@
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
-from itertools import chain, islice
-from pathlib import Path
+from itertools import islice
 from typing import Any, TypeVar
 
 import numpy as np
 import pandas as pd
-import pyarrow as pa
-import pyarrow.parquet
 from scipy.constants import golden
 
 from gan.data import Dates, Days, Draw, Floats, Ints
@@ -104,20 +101,6 @@ class Scenarios:
             table = pd.DataFrame(columns, copy=False)
             validate_synthetic(table, schema)
             yield table
-
-
-def write_parquet(tables: Iterator[pd.DataFrame], path: Path) -> None:
-    parts = (pa.Table.from_pandas(table, preserve_index=False, nthreads=1) for table in tables)
-    first = next(parts)
-    text = pa.dictionary(pa.int32(), pa.string())
-    fields = [
-        field.with_type(text) if pa.types.is_dictionary(field.type) else field
-        for field in first.schema
-    ]
-    schema = pa.schema(fields)
-    with pyarrow.parquet.ParquetWriter(path, schema) as writer:
-        for part in chain([first], parts):
-            writer.write_table(part.cast(schema))
 
 
 def ahead(items: Iterator[Item]) -> Iterator[Item]:

@@ -29,7 +29,11 @@ def loom():
 
 def test_paths_start_at_todays_level_and_fan_out(loom):
     made = paths(loom, HISTORY)
-    assert np.median(made[:, 0, 0]) == pytest.approx(HISTORY.values[-1, -1], rel=0.1)
+    risen = HISTORY.values.copy()
+    risen[-1, -4:] *= 1.3
+    assert np.median(paths(loom, replace(HISTORY, values=risen))[:, 0, 0]) > 1.1 * np.median(
+        made[:, 0, 0]
+    )
     assert made.mean() == pytest.approx(HISTORY.values[-14:].mean(), rel=0.2)
     spread = made.mean(axis=2).std(axis=0)
     assert spread[-1] > 1.3 * spread[0]

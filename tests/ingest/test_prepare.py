@@ -19,7 +19,7 @@ def clock_series(start, end, step, zone=None):
 def prepared(tmp_path):
     def prepared(table):
         table.to_csv(tmp_path / "meter.csv", index=False)
-        return prepare(read_readings(tmp_path / "meter.csv", Reading()))
+        return prepare(read_readings(tmp_path / "meter.csv", Reading(cumulative=False)))
 
     return prepared
 
@@ -60,8 +60,16 @@ def test_finer_data_is_averaged_to_quarter_hours(prepared, step, first_two):
 
 
 def test_meters_keep_their_own_days(prepared):
-    early = clock_series("2024-01-01", "2024-01-03", 60).assign(meter_id="b", load_kw=-1.0)
-    late = clock_series("2024-02-01", "2024-02-02", 60).assign(meter_id="a", load_kw=2.0)
+    early = (
+        clock_series("2024-01-01", "2024-01-03", 60)
+        .eval("load_kw = load_kw - 1")
+        .assign(meter_id="b")
+    )
+    late = (
+        clock_series("2024-02-01", "2024-02-02", 60)
+        .eval("load_kw = load_kw + 2")
+        .assign(meter_id="a")
+    )
     result = prepared(pd.concat([early, late]).sample(frac=1, random_state=0))
     assert [result.meter_ids[series] for series in result.days.series] == ["a", "b", "b"]
     assert list(result.days.values[:, 0]) == [2, -1, -1]
@@ -71,3 +79,25 @@ def test_meters_keep_their_own_days(prepared):
 def test_an_unsupported_step_is_refused(prepared):
     with pytest.raises(InputError, match="120 minutes apart"):
         prepared(clock_series("2024-01-01", "2024-01-03", 120))
+
+
+def test_dead_and_stuck_meters_are_set_aside_and_counted(prepared):
+    days = clock_series("2024-01-01", "2024-01-04", 60)
+    meters = {"a": days["load_kw"], "b": days["load_kw"] * 2, "dead": 0.0, "stuck": 0.4}
+    result = prepared(
+        pd.concat(days.assign(meter_id=name, load_kw=load) for name, load in meters.items())
+    )
+    assert (len(result.days), result.shape.meters) == (6, 2)
+    assert str(result.cleaning).endswith(
+        "6 set aside (dead or stuck meter); dead meters: 1, stuck meters: 1"
+    )
+
+
+@pytest.mark.parametrize(("column", "step"), [("price", 15), ("load_kw", 60)])
+def test_where_the_step_changes_prices_take_the_finer_and_load_the_coarser(prepared, column, step):
+    table = pd.concat(
+        [clock_series("2024-01-01", "2024-01-03", 60), clock_series("2024-01-03", "2024-01-05", 15)]
+    )
+    result = prepared(table.rename(columns={"load_kw": column}))
+    assert (result.shape.step_minutes, result.cleaning.whole) == (step, 4)
+    assert list(result.days.values.mean(axis=1)) == [11.5, 11.5, 11.875, 11.875]

@@ -4,7 +4,7 @@ from collections.abc import Callable, Generator
 from dataclasses import dataclass
 
 from schemas.settings import Dataset
-from tasks.ingest.read import Readings
+from tasks.ingest.readings import Readings
 from tasks.ingest.snapshot import Snapshot
 
 

@@ -7,7 +7,8 @@ from schemas.settings import Dataset, Reading
 from tasks.ingest.epias.credentials import find_credentials
 from tasks.ingest.epias.pull import pull
 from tasks.ingest.epias.series import SERIES
-from tasks.ingest.read import Readings, interpret
+from tasks.ingest.read import interpret
+from tasks.ingest.readings import Readings
 from tasks.ingest.snapshot import Snapshot
 from tasks.ingest.sources.delivery import Deliveries, Delivery
 

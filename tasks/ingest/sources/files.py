@@ -6,7 +6,8 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from schemas.settings import Reading
-from tasks.ingest.read import Readings, read_readings
+from tasks.ingest.read import read_readings
+from tasks.ingest.readings import Readings
 
 HIDDEN = (".*", "_success", "_temporary", "desktop.ini", "thumbs.db")
 UNFINISHED = ("*.part", "*.partial", "*.filepart", "*.crdownload", "*.tmp", "*.temp", "~$*", "*~")

@@ -8,7 +8,8 @@ from pathlib import Path
 
 from schemas.errors import InputError
 from schemas.settings import Dataset
-from tasks.ingest.read import Readings, read_readings
+from tasks.ingest.read import read_readings
+from tasks.ingest.readings import Readings
 from tasks.ingest.snapshot import Snapshot
 from tasks.ingest.sources.address import address_of
 from tasks.ingest.sources.delivery import Deliveries, Delivery

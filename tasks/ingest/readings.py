@@ -1,0 +1,32 @@
+"""Validated readings: mean kW or a price for each interval."""
+
+from dataclasses import dataclass
+
+import pandas as pd
+
+from tasks.ingest.columns import Columns
+from tasks.ingest.units import UNITS
+
+
+@dataclass(frozen=True)
+class Readings:
+    table: pd.DataFrame  # meter_id, timestamp (the start), value, seconds; sorted, with no gaps
+    columns: Columns
+    step_seconds: int  # the shortest
+    timezone: str | None
+    attributes: dict[str, str]  # by meter id
+    span: tuple[pd.Timestamp, pd.Timestamp] | None = None  # of one file's rows, empty ones too
+
+    @property
+    def factor(self) -> float:
+        """From the file's unit to the table's."""
+        size, is_energy = UNITS.get(str(self.columns.unit), (1, False))
+        return size * (3600 / self.step_seconds if is_energy else 1)
+
+    @property
+    def meters(self) -> int:
+        """How many meters have readings, in each scenario if there are several."""
+        series = self.table["meter_id"].unique()
+        if self.columns.scenario:
+            return len({name.partition("/")[2] for name in series})
+        return len(series)

@@ -1,0 +1,70 @@
+"""Writing long tables to a file of the user's choice."""
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from itertools import chain
+from pathlib import Path
+
+import pandas as pd
+import pyarrow as pa
+import pyarrow.parquet
+
+from schemas.errors import InputError, WattloomError
+from tasks.publish.store import scratch_name
+
+
+def write_parquet(tables: Iterator[pd.DataFrame], path: Path) -> None:
+    parts = (pa.Table.from_pandas(table, preserve_index=False, nthreads=1) for table in tables)
+    first = next(parts)
+    text = pa.dictionary(pa.int32(), pa.string())
+    schema = pa.schema(
+        [
+            field.with_type(text) if pa.types.is_dictionary(field.type) else field
+            for field in first.schema
+        ]
+    )
+    with pyarrow.parquet.ParquetWriter(path, schema) as writer:
+        for part in chain([first], parts):
+            writer.write_table(part.cast(schema))
+
+
+def write_csv(tables: Iterator[pd.DataFrame], path: Path) -> None:
+    for number, table in enumerate(tables):
+        texts = {
+            name: table[name].cat.rename_categories(_inert)
+            for name in table.select_dtypes("category")
+        }
+        table.assign(**texts).rename(columns=_inert).to_csv(
+            path, mode="a", header=number == 0, index=False
+        )
+
+
+def _inert(text: str) -> str:
+    """A spreadsheet would run text that starts like a formula."""
+    return f"'{text}" if text.startswith(("=", "+", "-", "@", "\t", "\r")) else text
+
+
+WRITERS = {".parquet": write_parquet, ".csv": write_csv}
+
+
+def require_format(path: Path) -> None:
+    if path.suffix.lower() not in WRITERS:
+        raise InputError(f"{path}: the name must end in .parquet or .csv")
+
+
+@contextmanager
+def saving(tables: Iterator[pd.DataFrame], path: Path) -> Iterator[None]:
+    """Write the tables, and put the file in place only if the block then succeeds."""
+    require_format(path)
+    partial = path.with_name(scratch_name())
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        WRITERS[path.suffix.lower()](tables, partial)
+        yield
+        partial.replace(path)
+    except OSError as error:
+        raise WattloomError(f"cannot write {path}: {os.strerror(error.errno or 0)}") from None
+    finally:
+        if partial.exists():
+            partial.unlink()
