@@ -31,7 +31,7 @@ PARTS = {
     "season": lambda: patch("gan.loom.rhythm.SEASON_PRIOR", 1e9),
     "fixed anchors": lambda: patch("gan.loom.frame.FIXED", ()),
     "dropout, noise, decay": lambda: patch.dict(
-        MODELS, loom=replace(MODELS["loom"], dropout=0, noise=0, decay=0)
+        MODELS, loom=replace(MODELS["loom"], dropout=0.0, noise=0.0, decay=0.0)
     ),
 }
 FLEET_PARTS = {

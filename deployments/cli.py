@@ -14,7 +14,9 @@ from schemas.errors import InputError, WattloomError
 from schemas.settings import (
     CONFIG_FILE,
     Compute,
+    Freshness,
     Modelling,
+    Publishing,
     Reading,
     Sampling,
     Stores,
@@ -36,6 +38,8 @@ ModellingFlags = Annotated[Modelling, Parameter(name="*", group="Training")]
 SamplingFlags = Annotated[Sampling, Parameter(name="*", group="Sampling")]
 StoreFlags = Annotated[Stores, Parameter(name="*", group="Storage")]
 ComputeFlags = Annotated[Compute, Parameter(name="*", group="Training")]
+PublishingFlags = Annotated[Publishing, Parameter(name="*", group="Storage")]
+FreshnessFlags = Annotated[Freshness, Parameter(name="*")]
 ConfigFlag = Annotated[
     Path | None, Parameter(group="Storage", help="The config file: by default wattloom.toml.")
 ]
@@ -46,6 +50,7 @@ READING, MODELLING, SAMPLING = (
     Modelling.model_construct(),
     Sampling.model_construct(),
 )
+PUBLISHING, FRESHNESS = Publishing.model_construct(), Freshness.model_construct()
 STORES, COMPUTE = Stores.model_construct(), Compute.model_construct()
 
 
@@ -105,6 +110,7 @@ def run(
     modelling: ModellingFlags = MODELLING,
     compute: ComputeFlags = COMPUTE,
     stores: StoreFlags = STORES,
+    publishing: PublishingFlags = PUBLISHING,
     config: ConfigFlag = None,
 ) -> int:
     """Train, score and publish.
@@ -117,7 +123,7 @@ def run(
 
     kind = reading.kind or ("price" if modelling.horizon else "load")
     chosen = choose_datasets(load_config(config), file, name, kind)
-    return run(chosen.resolved(reading, modelling, compute, stores))
+    return run(chosen.resolved(reading, modelling, compute, stores, publishing))
 
 
 @app.command
@@ -190,6 +196,34 @@ def backtest(
 
     flags = [Reading(kind="price"), reading, modelling, compute]
     return backtest(file, start, weeks, flags, as_json=json)
+
+
+@app.command
+def serve(
+    *,
+    host: str = "127.0.0.1",
+    port: Annotated[int, Parameter(validator=validators.Number(gte=1, lte=65535))] = 4200,
+    config: ConfigFlag = None,
+) -> None:
+    """Run every night, and on demand from the Prefect UI.
+
+    Args:
+        host: Where to listen. Beyond loopback, set PREFECT_SERVER_API_AUTH_STRING=user:password.
+        port: The port of the UI and its API.
+    """
+    from deployments.commands.serve import serve
+
+    serve(config, host, port)
+
+
+@app.command
+def status(
+    *, freshness: FreshnessFlags = FRESHNESS, stores: StoreFlags = STORES, config: ConfigFlag = None
+) -> int:
+    """Show each dataset's newest release. Fails if one is missing or too old."""
+    from deployments.commands.status import status
+
+    return status(load_config(config).resolved(freshness, stores))
 
 
 @app.command

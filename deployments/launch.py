@@ -7,7 +7,7 @@ from contextlib import ExitStack
 from typing import Any
 
 from deployments.environment import prepare_environment
-from deployments.temporary_server import temporary_server
+from deployments.server import prefect_server
 from flows.context import using
 from schemas.errors import InputError
 from schemas.records import Outcome
@@ -25,7 +25,7 @@ def launch(
     prepare_environment()
     with ExitStack() as stack:
         joined = "PREFECT_API_URL" in os.environ
-        ready = _reach_server if joined else stack.enter_context(temporary_server())
+        ready = reach_server if joined else stack.enter_context(prefect_server())
 
         from prefect.events.worker import EventsWorker
         from prefect.logging.handlers import APILogWorker
@@ -46,7 +46,7 @@ def launch(
             return error.outcomes
 
 
-def _reach_server() -> None:
+def reach_server() -> None:
     import httpx
     from prefect import get_client
 

@@ -5,7 +5,7 @@ from datetime import date
 from prefect import flow
 
 from flows.context import active_config
-from flows.fanout import Outcomes, conclude, train_all
+from flows.fanout import Outcomes, run_datasets
 from schemas.records import Data
 from tasks.train.plan import Plan, backtest_jobs
 
@@ -18,4 +18,4 @@ def backtest(start: date | None = None, weeks: int | None = None) -> Outcomes:
     def plan(data: Data) -> Plan:
         return backtest_jobs(data, config.datasets[data.dataset], start, weeks)
 
-    return conclude(dict(train_all(config, plan, hold_out=False)))
+    return run_datasets(config, plan, hold_out=False)

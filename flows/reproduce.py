@@ -3,7 +3,7 @@
 from prefect import flow
 
 from flows.context import active_config
-from flows.fanout import Outcomes, conclude, train_all
+from flows.fanout import Outcomes, run_datasets
 from schemas.records import Data
 from tasks.evaluate.load_tables import GRID, PAPER_MODELS, PAPER_PICK
 from tasks.evaluate.price_tables import TABLE_3
@@ -24,7 +24,7 @@ def reproduce_load(grid: bool = False) -> Outcomes:
             }
         return {model: paper_job(data, model, settings) for model in settings.model or PAPER_MODELS}
 
-    return conclude(dict(train_all(config, plan, hold_out=False)))
+    return run_datasets(config, plan, hold_out=False)
 
 
 @flow(persist_result=False)
@@ -39,4 +39,4 @@ def reproduce_price() -> Outcomes:
             for model in settings.model or [*TABLE_3, "loom"]
         }
 
-    return conclude(dict(train_all(config, plan, hold_out=False)))
+    return run_datasets(config, plan, hold_out=False)

@@ -98,6 +98,7 @@ class Manifest(Shape, Record):
     dataset: str
     release: str
     created: datetime
+    trial: bool = False  # latest.json was never pointed at it
     simulated: bool = False  # the input itself was simulated, as in the demo
     horizon_days: int | None = None
     seed: int

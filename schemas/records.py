@@ -1,7 +1,8 @@
 """What tasks hand each other and keep in the private store: locations and hashes, never data."""
 
 import hashlib
-from datetime import date
+import secrets
+from datetime import UTC, date, datetime
 from typing import Self
 
 from pydantic import BaseModel
@@ -10,6 +11,8 @@ from gan.table import Training
 from schemas.errors import ModelError, WattloomError
 from schemas.manifest import FORMAT_VERSION, Manifest, Record, Scores, Shape
 
+DATA_FILES = ("train.npz", "held-out.npz", "cleaning.json")
+JOB_FILES = ("job.json", "model.zip", "sample.npz", "synthetic.parquet", "job.log")
 TREATMENTS = (
     "whole",
     "filled (up to two hours missing)",
@@ -110,20 +113,36 @@ class Trained(Scores, Record):
 
 class Failure(BaseModel):
     reason: str
+    logged: str  # without anything that a file says
     exit_status: int = 1
     public_reason: str = "the job did not finish; the run's log says why"
 
     @classmethod
     def skipped(cls, reason: str) -> Self:
-        return cls(reason=reason, public_reason=reason, exit_status=0)
+        return cls(reason=reason, logged=reason, public_reason=reason, exit_status=0)
 
     @classmethod
     def of(cls, error: Exception) -> Self:
         if isinstance(error, ModelError):
-            return cls(reason=str(error), public_reason=str(error))
+            return cls(reason=str(error), logged=str(error), public_reason=str(error))
         if isinstance(error, WattloomError):
-            return cls(reason=error.private or str(error), exit_status=error.exit_status)
-        return cls(reason=f"the task died ({type(error).__name__})")
+            return cls(
+                reason=error.private or str(error), logged=str(error), exit_status=error.exit_status
+            )
+        return cls.of(WattloomError(f"the task died ({type(error).__name__})"))
+
+
+class Run(BaseModel):
+    """Fixed when a flow starts, so that a task that Dask runs twice writes the same release."""
+
+    release: str
+    started: datetime
+    simulated: bool
+
+    @classmethod
+    def starting(cls, now: datetime, *, simulated: bool = False) -> Self:
+        release = f"{now.astimezone(UTC):%Y%m%dT%H%M%S%f}"[:-3] + f"Z-{secrets.token_hex(2)}"
+        return cls(release=release, started=now, simulated=simulated)
 
 
 class Release(Record):
@@ -133,6 +152,16 @@ class Release(Record):
     manifest: Manifest
     data: Data
     jobs: dict[str, Trained]
+    fingerprint: str  # of the data and the settings
+
+    def files(self) -> list[str]:
+        """What it has in the private store. A job's record goes first, and the release's last."""
+        folders = [job.model_key.rpartition("/")[0] for job in self.jobs.values()]
+        return [
+            *(f"{folder}/{file}" for folder in folders for file in JOB_FILES),
+            *map(self.data.key, DATA_FILES),
+            *map(self.key, ("report.html", "release.json")),
+        ]
 
     def key(self, file: str) -> str:
         return f"{self.data.dataset}/releases/{self.manifest.release}/{file}"
@@ -144,19 +173,23 @@ class Outcome(BaseModel):
     data: Data | None = None
     jobs: dict[str, Trained | Failure] = {}
     release: Release | None = None
+    previous: Manifest | None = None  # the latest release before this run
+    unchanged: bool = False
     failure: Failure | None = None  # of the dataset as a whole
 
     @property
     def trained(self) -> dict[str, Trained]:
         return {label: job for label, job in self.jobs.items() if isinstance(job, Trained)}
 
-    def end_with(self, result: Release | Failure) -> None:
+    def end_with(self, result: tuple[Release, Manifest | None] | Failure) -> None:
         if isinstance(result, Failure):
             self.failure = result
             return
-        self.release = result
-        if not result.manifest.best:
-            self.failure = Failure(reason="no model passed the gate, so nothing was published")
+        self.release, self.previous = result
+        if not self.release.manifest.best:
+            self.failure = Failure.of(
+                WattloomError("no model passed the gate, so nothing was published")
+            )
 
     @property
     def exit_status(self) -> int:

@@ -1,6 +1,7 @@
 """Every setting, defined once for the command line and for wattloom.toml."""
 
 import hashlib
+import os
 import re
 import tomllib
 import zoneinfo
@@ -22,6 +23,7 @@ from pydantic import (
 from gan.table import MODELS
 from schemas.errors import InputError
 
+CONFIG_VARIABLE = "WATTLOOM_CONFIG"
 CONFIG_FILE = Path("wattloom.toml")
 ONLY_PRICES = "paths are for prices only, since paths of load would start from private readings"
 PATHS = "-paths"
@@ -178,7 +180,33 @@ class Compute(Settings):
     """Where jobs run."""
 
     workers: Count | None = None
-    """How many jobs run at once: by default one for each core."""
+    """How many jobs run at once: by default one for each GPU, or else for each core."""
+    scheduler: str | None = None
+    """A Dask scheduler's address, to run jobs on its cluster. Both stores must then be on S3."""
+    gpu: bool | None = None
+    """Whether jobs must run on workers with a GPU: by default, if there are any."""
+    job_minutes: Annotated[float, Field(gt=0)] = 120
+    """The time after which a job is stopped and fails."""
+    wait_seconds: Count = 120
+    """How long jobs wait while the cluster has no worker that can take them."""
+
+
+class Publishing(Settings):
+    """What becomes of a release."""
+
+    trial: bool = False
+    """Write the release, but leave latest.json as it is."""
+    keep_releases: Count | None = None
+    """Delete all but so many of each dataset's newest releases. By default all are kept."""
+    notify: str | None = None
+    """The Prefect notification block to alert through, such as slack-webhook/ops."""
+    public_url: str | None = None
+    """The web address of the public store, for links to reports."""
+
+
+class Freshness(Settings):
+    max_age_hours: Annotated[float, Field(gt=0)] = 36
+    """The age beyond which a dataset's latest release makes `wattloom status` fail."""
 
 
 def is_path(location: str) -> bool:
@@ -205,6 +233,8 @@ class Dataset(Reading, Modelling):
     """The first day to pull from EPİAŞ."""
     secret: str | None = None
     """The name of the Prefect Secret block that holds the source's credentials."""
+    stale_days: Count | None = None
+    """Alert when the last whole day is older than this."""
     keep_history: bool = True
     """Whether readings stay in the private snapshot once the source no longer has them."""
 
@@ -217,9 +247,12 @@ class Dataset(Reading, Modelling):
         return self
 
 
-class Config(Stores, Compute, Modelling):
+class Config(Stores, Compute, Publishing, Freshness, Modelling):
     """wattloom.toml. Modelling keys at the top are defaults for every dataset."""
 
+    cron: str = "30 2 * * *"
+    """When `wattloom serve` regenerates."""
+    cron_timezone: Annotated[str, AfterValidator(_known_zone)] = "UTC"
     datasets: dict[DatasetName, Dataset] = {}
 
     def resolved(self, *flags: Settings) -> Self:
@@ -272,6 +305,14 @@ def load_config(path: Path | None) -> Config:
     }
     stores = {"out": anchored(config.out), "private": anchored(config.private)}
     return config.model_copy(update={"datasets": datasets, **stores})
+
+
+def served_config() -> Config:
+    path = Path(os.environ.get(CONFIG_VARIABLE, CONFIG_FILE)).resolve()
+    config = load_config(path).resolved()
+    if not config.datasets:
+        raise InputError(f"{path} lists no datasets")
+    return config
 
 
 def default_name(file: Path, kind: Kind) -> str:

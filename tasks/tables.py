@@ -32,7 +32,7 @@ def write_parquet(tables: Iterator[pd.DataFrame], path: Path) -> None:
 def write_csv(tables: Iterator[pd.DataFrame], path: Path) -> None:
     for number, table in enumerate(tables):
         texts = {
-            name: table[name].cat.rename_categories(_inert)
+            str(name): table[name].cat.rename_categories(_inert)
             for name in table.select_dtypes("category")
         }
         table.assign(**texts).rename(columns=_inert).to_csv(

@@ -14,7 +14,7 @@ from pathlib import Path
 import psutil
 
 from deployments.simulate import simulate_load
-from schemas.records import Failure
+from schemas.records import Failure, Run
 from schemas.settings import Config, Dataset, Reading
 from tasks.arrays import pack, unpack
 from tasks.evaluate.stored import score_job
@@ -46,6 +46,9 @@ class Wattloom:
             stderr=subprocess.PIPE,
             text=True,
         )
+
+    def config(self, text):
+        (self.folder / "wattloom.toml").write_text(text)
 
     def __call__(self, *arguments, status=0, **environment):
         with self.start(*arguments, **environment) as process:
@@ -113,4 +116,4 @@ def release_in_process(table, folder, name="home", made=None, started=None, **se
                 trained.sample_key, pack(made(unpack(private.read(data.key("train.npz")))))
             )
         jobs[model] = score_job(job, trained, private)
-    return make_release(data, jobs, config, started or datetime.now(UTC))
+    return make_release(data, jobs, config, Run.starting(started or datetime.now(UTC)))

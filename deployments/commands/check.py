@@ -45,7 +45,7 @@ def check(file: Path, options: Reading, *, as_json: bool, as_toml: bool, save: P
         "Zone": found["timezone"] or "none stated; times are taken as written",
         "Step": f"{found['step_minutes']} minutes",
         "Span": f"{found['first']} to {found['last']}",
-        "Readings": f"{found['readings']:,} in {found['series']:,} series, with {found['missing']:,} missing",
+        "Readings": "{readings:,} in {series:,} series, with {missing:,} missing".format(**found),
         **({"Energy": f"{found['total_kwh']:,.3f} kWh"} if "total_kwh" in found else {}),
         **({"Mean": f"{found['mean']:,.4f}"} if "mean" in found else {}),
         "Days": str(prepared.cleaning),

@@ -27,6 +27,10 @@ def experiment(
     datasets = {name: Dataset(source=str(file), keep_history=False) for name, file in named.items()}
     with tempfile.TemporaryDirectory(prefix="wattloom-") as private:
         config = Config(private=private, datasets=datasets).resolved(*flags)
+        if config.scheduler:
+            raise InputError(
+                "this command keeps its files on this machine, so it takes no --scheduler"
+            )
         if any(dataset.horizon for dataset in config.datasets.values()):
             raise InputError("--horizon belongs to `wattloom run`")
         with progress_bars() as move:

@@ -36,7 +36,7 @@ def require_file(file: Path) -> None:
 
 
 def run(config: Config, *, simulated: bool = False) -> int:
-    check_stores(config, [dataset.source for dataset in config.datasets.values()])
+    check_stores(config)
     jobs = sum(len(dataset.model or DEFAULT_MODELS["load"]) for dataset in config.datasets.values())
     with progress_bars() as move:
         outcomes = launch("flows.regenerate:regenerate", config, jobs, move, simulated=simulated)
@@ -70,6 +70,8 @@ def _show(name: str, outcome: Outcome, config: Config) -> None:
     for model, result in board.items():
         if result.status == "withheld":
             say(f"{model} was withheld: {result.reason}")
+    if outcome.unchanged:
+        say(f"The data and settings have not changed since release {manifest.release}.")
     say(f"Private report: {private.link(outcome.release.key('report.html'))}")
     if manifest.best:
         say(f"Synthetic data: {out.link(f'{name}/{manifest.synthetic}')}")

@@ -38,5 +38,5 @@ def labels(column: pa.ChunkedArray) -> "pd.Categorical[str]":
     """A column of names. Spreadsheets keep a long number whole by writing it ="123"."""
     cells, places = distinct(column)
     names = pc.replace_substring_regex(cells, r'^="(.*)"$', r"\1").to_pandas()
-    codes, categories = pd.factorize(names.replace("", None), sort=True)
+    codes, categories = pd.factorize(names.replace("", None))
     return pd.Categorical.from_codes(codes.astype(np.int32)[places], categories, validate=False)

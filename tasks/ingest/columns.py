@@ -207,6 +207,12 @@ def _is_label(column: Column) -> bool:
 def _named_alike(headings: list[str]) -> bool:
     """Flat A, Flat B, Flat C: one name but for a number or a letter, and not tariffs or phases."""
     patterns = {re.sub(r"\d+|\b[a-z]\b", "#", words(heading)) for heading in headings}
+    lower = [heading.casefold() for heading in headings]
+    if (
+        len(set(map(len, lower))) == 1
+        and sum(len(set(letters)) > 1 for letters in zip(*lower, strict=True)) == 1
+    ):
+        patterns = {"#"}
     parts = any(names.PART(heading) or heading.startswith("column ") for heading in headings)
     return (
         len(headings) >= FEWEST_METER_COLUMNS

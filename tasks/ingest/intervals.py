@@ -14,8 +14,8 @@ OTHER_SERIES = 2**39
 
 def keys(table: pd.DataFrame) -> Ints:
     """One number that orders rows by meter and then by time, with 2**40 seconds for a meter."""
-    found: Ints = np.asarray(table["timestamp"].array.view("i8")).clip(-(2**38), 2**38)
-    found += table["meter_id"].cat.codes.to_numpy(np.int64) << 40
+    found: Ints = np.left_shift(table["meter_id"].cat.codes.to_numpy(), 40, dtype=np.int64)
+    found += np.asarray(table["timestamp"].array.view("i8"))
     return found
 
 
@@ -70,7 +70,7 @@ def lengths(table: pd.DataFrame, *, at_end: bool) -> Ints:
 
 
 def on_grid(table: pd.DataFrame) -> pd.DataFrame:
-    """Move stamps that miss their interval's edge by a few seconds, or by a minute as 23:59 does."""
+    """Move stamps that miss their interval's edge by up to a minute, as 23:59 does."""
     seconds, step = np.asarray(table["timestamp"].array.view("i8")), table["seconds"].to_numpy()
     if not (seconds % 300).any():
         return table

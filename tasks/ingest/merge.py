@@ -28,16 +28,16 @@ def merge(parts: list[Readings], *, correcting: bool = True) -> Readings:
         for part in parts
     ]
     table = pd.concat([one.drop(columns="meter_id") for one in tables], ignore_index=True)
-    table.insert(
-        0,
-        "meter_id",
-        pd.api.types.union_categoricals([one["meter_id"] for one in tables], sort_categories=True),
+    meters = pd.api.types.union_categoricals(
+        [one["meter_id"] for one in tables], sort_categories=True
     )
+    table.insert(0, "meter_id", pd.Series(meters))
     table = tidy(table, "last" if correcting else None)
     distances = np.diff(keys(table))
     if (distances == 0).any():
         raise InputError(
-            "its parts give different values for one interval; unpack it, or save each sheet, and choose"
+            "its parts give different values for one interval; unpack it, or save each sheet, "
+            "and choose"
         )
     attributes = {meter: value for part in parts for meter, value in part.attributes.items()}
     steps = min(part.step_seconds for part in parts)
@@ -52,7 +52,7 @@ def merge(parts: list[Readings], *, correcting: bool = True) -> Readings:
 
 
 def _without_overlaps(table: pd.DataFrame) -> pd.DataFrame:
-    """Where a correction has another step, rows of the two can overlap. The later-delivered stay."""
+    """Where a correction has another step, rows can overlap. The later delivery stays."""
     if table["seconds"].nunique() == 1:
         return table
     found = keys(table)
@@ -60,4 +60,4 @@ def _without_overlaps(table: pd.DataFrame) -> pd.DataFrame:
     starts = np.flatnonzero(np.append(True, found[1:] >= ends[:-1]))
     group = np.arange(len(starts)).repeat(np.diff(starts, append=len(table)))
     newest = table["seconds"][np.maximum.reduceat(table.index.to_numpy(), starts)].to_numpy()
-    return table[table["seconds"].to_numpy() == newest[group]]
+    return pd.DataFrame(table[table["seconds"].to_numpy() == newest[group]])

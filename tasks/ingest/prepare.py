@@ -87,8 +87,11 @@ def prepare(readings: Readings) -> Prepared:
         meters=max(1, meters) if readings.meters > 1 else None,
         decimals=decimals,
     )
-    days = Days(grid.values[usable].astype(np.float32), grid.dates[usable], grid.series[usable])
-    return Prepared(days, ids, shape, cleaning, _log(grid, treatment, ids))
+    # By name, so that the order of a file's rows makes no difference.
+    series = np.argsort(np.argsort(ids)).astype(np.int32)[grid.series]
+    rows = np.flatnonzero(usable)[np.argsort(series[usable], kind="stable")]
+    days = Days(grid.values.astype(np.float32)[rows], grid.dates[rows], series[rows])
+    return Prepared(days, sorted(ids), shape, cleaning, _log(grid, treatment, ids))
 
 
 def _lifeless(grid: Days, usable: Bools) -> tuple[Bools, Bools]:
@@ -143,10 +146,11 @@ def _grid(readings: Readings, series: Ints, step: int) -> Days:
     """Average readings into a row for each day of each meter's span, with NaN where too few."""
     wall, values = wall_seconds(readings.table["timestamp"]), readings.table["value"].to_numpy()
     lengths, width = readings.table["seconds"].to_numpy(), DAY_MINUTES // step
-    own = math.gcd(*np.flatnonzero(np.bincount(lengths)), step * 60)
+    own = math.gcd(*pd.unique(lengths), step * 60)
     if own >= 900 and (off_grid := wall % own != 0).any():
         raise InputError(
-            f"{np.count_nonzero(off_grid):,} timestamps are off the local {own // 60}-minute grid, the "
+            f"{np.count_nonzero(off_grid):,} timestamps are off the local {own // 60}-minute "
+            "grid, the "
             f"first at {readings.table['timestamp'][off_grid].min()}"
         )
     if lengths.max() > own:
@@ -167,8 +171,9 @@ def _grid(readings: Readings, series: Ints, step: int) -> Days:
     shift = np.cumsum(lengths) - lengths - first  # from a day's number to its row
     slots += (shift * width)[series]
     counts = np.bincount(slots, minlength=size)
-    means = np.bincount(slots, values, minlength=size) / np.maximum(counts, 1)
-    means[counts * own * 2 < step * 60] = np.nan
+    means = np.asarray(np.bincount(slots, values, minlength=size), float)
+    np.divide(means, counts, out=means, where=counts > 1)
+    means[counts < step * 60 / own / 2] = np.nan
     owner = np.arange(len(starts), dtype=np.int32).repeat(lengths)
     return Days(
         means.reshape(-1, width), (np.arange(len(owner)) - shift[owner]).astype("M8[D]"), owner

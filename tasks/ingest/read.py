@@ -67,18 +67,24 @@ def _interpret(cells: pa.Table, options: Reading, title: str) -> Readings:
         series.codes, pd.RangeIndex(len(series.meters)), validate=False
     )
     table = pd.DataFrame(
-        {"meter_id": channels, "timestamp": stamps, "value": values * sizes}, copy=False
+        {
+            "meter_id": channels,
+            "timestamp": stamps,
+            "value": values if (sizes == 1).all() else values * sizes,
+        },
+        copy=False,
     )
     if count > 1:
         table.index = pd.Index(np.arange(len(table)) % len(cells))
-    unwanted |= np.isnan(sizes) | (np.isnan(values) & np.asarray(pd.isna(stamps)))
+    gaps = np.isnan(values)
+    unwanted |= np.isnan(sizes) | (gaps & np.asarray(pd.isna(stamps)))
     # The periods of a wide table, and numbered ones, have been given their starts already.
     at_end = (
         not heading
         and times.elapsed is None
         and (options.stamp == "end" if options.stamp else times.at_end)
     )
-    empty = table["timestamp"][np.isnan(values) & ~unwanted]
+    empty = table["timestamp"][gaps & ~unwanted]
     table = _intervals(
         table[~unwanted] if unwanted.any() else table,
         roles,
@@ -91,11 +97,11 @@ def _interpret(cells: pa.Table, options: Reading, title: str) -> Readings:
         time=times.name,
         value=(heading and "one for each interval")
         or ", ".join(column.name for column in roles.values[:6]),
-        meter=EACH_COLUMN if roles.by_meter else meter and meter.name,
-        scenario=roles.scenario and roles.scenario.name,
+        meter=EACH_COLUMN if roles.by_meter else meter.name if meter else None,
+        scenario=roles.scenario.name if roles.scenario else None,
         kind=roles.kind,
         unit=unit,
-        attribute=roles.attribute and roles.attribute.name,
+        attribute=roles.attribute.name if roles.attribute else None,
     )
     step = int(table["seconds"].min())
     edges = pd.Series([table["timestamp"].min(), table["timestamp"].max()])
@@ -145,7 +151,7 @@ def _intervals(
 def _units(
     roles: Roles, options: Reading, title: str, rows: int
 ) -> tuple[str | None, Floats, bool]:
-    """Return the unit, each row's size in kW or kWh (NaN if not electricity), and if it is energy."""
+    """Return the unit, each row's size in kW or kWh (NaN if neither), and if it is an energy."""
     header = roles.values[0].name
     if roles.kind == "price":
         return options.unit or price_unit(header) or price_unit(title), np.ones(1), False
@@ -175,8 +181,10 @@ def _units(
 
 def _netted(table: pd.DataFrame, series: Series) -> pd.DataFrame:
     """From channels to meters: what is taken, less what is fed in."""
+    if len(set(series.meters)) == len(series.meters) and -1 not in series.signs:
+        return table.assign(meter_id=table["meter_id"].cat.rename_categories(series.meters))
     codes = table["meter_id"].cat.codes.to_numpy()
-    of_channel, meters = pd.factorize(pd.Index(series.meters), sort=True)
+    of_channel, meters = pd.factorize(pd.Index(series.meters))
     table = table.assign(
         meter_id=pd.Categorical.from_codes(
             of_channel.astype(np.int32)[codes], meters, validate=False
@@ -187,8 +195,6 @@ def _netted(table: pd.DataFrame, series: Series) -> pd.DataFrame:
         table["value"] = (
             table["value"].mask(np.array(series.signs)[codes] < 0, -table["value"].abs()) + 0.0
         )
-    if len(meters) == len(series.meters):
-        return intervals.in_order(table)
     groups = table.groupby(["meter_id", "timestamp"], observed=True)
     if (groups["seconds"].min() != groups["seconds"].max()).any():
         raise InputError("a meter's channels have different steps; pass --value or --only")

@@ -1,6 +1,7 @@
 """Validated readings: mean kW or a price for each interval."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import pandas as pd
 
@@ -23,7 +24,7 @@ class Readings:
         size, is_energy = UNITS.get(str(self.columns.unit), (1, False))
         return size * (3600 / self.step_seconds if is_energy else 1)
 
-    @property
+    @cached_property
     def meters(self) -> int:
         """How many meters have readings, in each scenario if there are several."""
         series = self.table["meter_id"].unique()

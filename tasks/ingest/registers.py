@@ -33,4 +33,6 @@ def differences(table: pd.DataFrame) -> pd.DataFrame:
         .to_numpy()
     )
     comeback = (counts[:-1] < before / 2) & (counts[1:] >= before)
-    return table[:-1].assign(value=energy.round(9))[adjacent & (energy >= 0) & ~comeback]
+    return pd.DataFrame(
+        table[:-1].assign(value=energy.round(9))[adjacent & (energy >= 0) & ~comeback]
+    )

@@ -40,24 +40,22 @@ def _dated(table: pa.Table) -> Bools:
     middle = len(table) // 2
     for name, column in zip(table.column_names, table.columns, strict=True):
         if pa.types.is_timestamp(column.type):
-            break
+            return _above_footer(np.asarray(column[-MOST_FOOTER_ROWS:].is_null()), len(table))
         if _is_text(column) and any(
             DATED.match((column[row].as_py() or "").strip()) for row in (0, middle)
         ):
             cells, places = distinct(column)
-            odd = np.flatnonzero(
-                ~np.asarray(
-                    pc.match_substring_regex(cells, r"^(\w+,? )?\d+([-/. ,]+\w+[-/. ]+\d|\d{7})")
-                )
+            odd = np.flatnonzero(~np.asarray(pc.match_substring_regex(cells, r"^\d")))
+            notes, labels = np.zeros((2, len(cells)), bool)
+            for place, cell in zip(odd, cells.take(odd).to_pylist(), strict=True):
+                notes[place] = not DATED.match(cell)
+                labels[place] = notes[place] and (TOTAL(cell) or cell == name)
+            return np.asarray(
+                ~labels[places] & _above_footer(notes[places[-MOST_FOOTER_ROWS:]], len(table))
             )
-            labels = np.zeros(len(cells), bool)
-            labels[odd] = [TOTAL(cell) or cell == name for cell in cells.take(odd).to_pylist()]
-            wanted = ~labels[places]
-            footer = np.isin(places[-MOST_FOOTER_ROWS:], odd)
-            wanted[len(wanted) - np.logical_and.accumulate(footer[::-1]).sum() :] = False
-            return np.asarray(wanted)
-    wanted = np.ones(len(table), bool)
-    for column in [column for column in table.columns if pa.types.is_timestamp(column.type)][:1]:
-        footer = np.asarray(column[-MOST_FOOTER_ROWS:].is_null())
-        wanted[len(wanted) - np.logical_and.accumulate(footer[::-1]).sum() :] = False
-    return wanted
+    return np.ones(len(table), bool)
+
+
+def _above_footer(undated: Bools, rows: int) -> Bools:
+    """`undated` marks the table's last rows."""
+    return np.asarray(np.arange(rows) < rows - np.logical_and.accumulate(undated[::-1]).sum())

@@ -23,9 +23,11 @@ class Series:
     signs: list[int]  # of each code; 0 for what is not active energy
 
     def split(self, codes: Ints, meters: list[str], signs: list[int]) -> "Series":
-        joined = np.where((codes < 0) | (self.codes < 0), -1, self.codes * len(meters) + codes)
+        joined = codes
+        if len(self.meters) > 1 or self.codes.min() < 0:
+            joined = np.where((codes < 0) | (self.codes < 0), -1, self.codes * len(meters) + codes)
         return Series(
-            joined.astype(np.int32),
+            joined,
             ["/".join(filter(None, (old, new))) for old in self.meters for new in meters],
             [old * new for old in self.signs for new in signs],
         )
@@ -73,6 +75,7 @@ def find_series(roles: Roles, stamps: Dates) -> tuple[Series, Column | None]:
                 else ""
             )
             raise InputError(
-                f'"{telling[0].name}" tells several series apart; pass {fleet}--only with the one to keep'
+                f'"{telling[0].name}" tells several series apart; '
+                f"pass {fleet}--only with the one to keep"
             )
     return series, meter

@@ -39,7 +39,7 @@ class Snapshot:
         facts = {
             name: value
             for name, value in vars(self.readings).items()
-            if name not in ("table", "span")
+            if name not in ("table", "span", "meters")
         }
         return About(**facts, deliveries=self.deliveries)
 

@@ -7,14 +7,15 @@ from functools import cached_property
 import numpy as np
 import pyarrow as pa
 
-from gan.data import Floats
+from gan.data import Floats, Ints
 from tasks.ingest import vocabulary
 from tasks.ingest.formats.sheet import DATED, NUMBER
 from tasks.ingest.numbers import NO_VALUE
 
 SAMPLED_CELLS = 60_000
 CLOCK = re.compile(
-    r"^t?(\d\d?)[:.h](\d\d)(:\d\d(\.\d+)?)? ?([ap]m)?( ?(-|–|to) ?\d\d?[:.h]\d\d(:\d\d)? ?([ap]m)?)?$"
+    r"^t?(\d\d?)[:.h](\d\d)(:\d\d(\.\d+)?)? ?([ap]m)?( ?(-|–|to) ?\d\d?[:.h]\d\d(:\d\d)? ?"
+    r"([ap]m)?)?$"
 )
 ABSENT = set(NO_VALUE.to_pylist())
 
@@ -90,7 +91,7 @@ def survey(table: pa.Table) -> list[Column]:
     return columns
 
 
-def _sample(cells: pa.ChunkedArray | pa.Array, rows: Floats | None) -> list[str]:
+def _sample(cells: pa.ChunkedArray | pa.Array, rows: Ints | None) -> list[str]:
     found = cells[:1000].to_pylist() if rows is None else [cells[int(row)].as_py() for row in rows]
     texts = (str(cell).strip(' \t\xa0"').lower() for cell in found if cell is not None)
     return [text for text in texts if text not in ABSENT]

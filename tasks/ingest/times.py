@@ -201,17 +201,15 @@ def _with_clock(days: Times, column: Column) -> Times:
 
 def _with_periods(days: Times, column: Column, minutes: Column | None) -> Times:
     """Periods count from 1 to the end of the day, or hours from 0."""
-    numbers = parse_numbers(column.cells, None)
-    readable = np.isfinite(numbers) & (numbers >= 0) & (numbers <= 300)
-    stamps, numbers = (
-        np.where(readable, days.stamps, np.datetime64("NaT")),
-        np.where(readable, numbers, 1).astype(np.int64),
-    )
+    given = parse_numbers(column.cells, None)
+    readable = (given >= 0) & (given <= 300)
+    stamps = np.where(readable, days.stamps, np.datetime64("NaT"))
+    numbers = np.where(readable, given, 1).astype(np.int64)
     count = next(count for count in (24, 48, 96, 144, 288, 300) if numbers.max() <= count * 25 / 24)
     first = int(numbers.min() > 0 and numbers.max() >= count)
     if numbers.min() > 0 and not first:
         raise InputError(
-            f'"{column.name}" never reaches the start or the end of a day, so its meaning is unclear'
+            f'"{column.name}" reaches neither the start nor the end of a day, so it is unclear'
         )
     seconds = (numbers - first) * (86400 // count)
     if minutes:

@@ -2,8 +2,6 @@
 
 import re
 
-from tasks.ingest.vocabulary import words
-
 # To kW or kWh, and whether the unit is an energy.
 UNITS = {
     "W": (1e-3, False),
@@ -13,16 +11,21 @@ UNITS = {
     "kWh": (1.0, True),
     "MWh": (1e3, True),
 }
-_BY_WORD = {unit.lower(): unit for unit in UNITS} | {"watt": "W", "watts": "W"}
+_BY_LETTERS = {unit.lower(): unit for unit in UNITS}
+# As a word, as "k Wh", or ending one as in "EnergykWh". "kWh/h" is a power.
+_UNIT = re.compile(
+    r"(?:(?<![^\W\d_])([km]?)[ _]?|(k|(?-i:M)))w(?:atts?)?(h(?! ?/ ?h\b))?(?:h ?/ ?h)?(?![^\W\d_])",
+    re.IGNORECASE,
+)
 
 
 def unit_in(text: str) -> str | None:
     """The one unit of load that a text names."""
-    per_hour = re.sub(r"(?i)wh ?/ ?h\b", "W", text)
+    spaced = re.sub(r"(?<=[a-jln-z])(?=Wh?\b)", " ", text)
     found = {
-        _BY_WORD.get(word) or _BY_WORD.get(word[-3:] if word[-3:] in ("kwh", "mwh") else "")
-        for word in words(per_hour).split()
-    } - {None}
+        _BY_LETTERS[f"{alone}{joined}w{hours}".lower()]
+        for alone, joined, hours in _UNIT.findall(spaced)
+    }
     return found.pop() if len(found) == 1 and not price_unit(text) else None
 
 

@@ -25,7 +25,8 @@ class Names:
 
 
 TIME = Names(
-    "time+stamp date+time time date datum zeit* fecha tarih* horodat* data tid* aika* epoch unix start ts"
+    "time+stamp date+time time date datum zeit* fecha tarih* horodat* data tid* aika* epoch "
+    "unix start ts"
 )
 END = Names(
     "end ending ended until till to bis ende fin hasta tot slut* loppu* til fim fine koniec bitis"
@@ -40,15 +41,20 @@ YEAR, MONTH = (
 )
 DAY, MINUTE = Names("day tag dia jour giorno dag gun"), Names("minut* dakika")
 METER = Names(
-    "meter* metering+point* id lclid nmi cups mpan mprn ean prm pdl pod ppe icp gsrn esiid cpe malo melo",
-    "zahlpunkt* zahler* zaehl* messlok* marktlok* mittauspist* mal*punkt* anlaggning* compteur contador",
-    "customer* household* house home site building account* client* sayac* tesisat* identifi* serial",
+    "meter* metering+point* id lclid nmi cups mpan mprn ean prm pdl pod ppe icp gsrn esiid cpe "
+    "malo melo",
+    "zahlpunkt* zahler* zaehl* messlok* marktlok* mittauspist* mal*punkt* anlaggning* compteur "
+    "contador",
+    "customer* household* house home site building account* client* sayac* tesisat* identifi* "
+    "serial",
 )
 STATUS = Names(
-    "status* quality flag* laatu estimated resolution* resoluutio duration version code index unnamed"
+    "status* quality flag* laatu estimated resolution* resoluutio duration version code index "
+    "unnamed"
 )
 LOAD = Names(
-    "load consum* usage energ* verbrauch verbruik forbruk forbrug kulutus tuketim demand power last* leistung"
+    "load consum* usage energ* verbrauch verbruik forbruk forbrug kulutus tuketim demand power "
+    "last* leistung"
 )
 PRICE = Names(
     "price* preis* prix precio prezzo prijs pris* hinta fiyat* cena ptf smf mcp wap lmp rrp"
@@ -58,15 +64,18 @@ MONEY = Names(
 )
 REACTIVE = Names("k?varh? reactiv* blind* kva kvah m3 gas therms?")
 IMPORT = Names(
-    "import* offtake afname bezug* netzbezug consum* verbrauch verbruik levering soutirage delivered",
+    "import* offtake afname bezug* netzbezug consum* verbrauch verbruik levering soutirage "
+    "delivered",
     "usage forbruk forbrug kulutus prelev* pobor pobran* e\\d gc cl 1+8+\\d 1+29+0",
 )
 EXPORT = Names(
-    "export\\w* inject* einspeis* netzeinspeis* teruglever* feed+in received return* vertid* excedent*",
+    "export* inject* einspeis* netzeinspeis* teruglever* feed+in received return* vertid* "
+    "excedent*",
     "immess* oddan* b\\d 2+8+\\d 2+29+0",
 )
 GENERATION = Names("generation gg produ* solar tuotanto erzeugung")
 PART = Names(
-    "t\\d l\\d ht nt hp hc tarif* phase* rate peak off+peak day night channel\\w* register\\w* min max avg"
+    "t\\d l\\d ht nt hp hc tarif* phase* rate peak off+peak day night channel* register* min "
+    "max avg"
 )
 TOTAL = Names("total* sum* gesamt* toplam ortalama average mean yhteensa totaal som")

@@ -15,7 +15,8 @@ WIDE_VALUE = "intervals"
 # Intervals in a day, and with the hour that autumn adds.
 COUNTS = {count + extra: count for count in (24, 48, 96, 144, 288) for extra in (0, count // 24)}
 NUMBERED = re.compile(
-    r"^(h|he|hr|hh|hour|hora|heure|stunde|uur|p|period|int|interval|t|v|value|kwh|kw)?[ _.-]*(\d{1,3})( ?kwh?)?$"
+    r"^(h|he|hr|hh|hour|hora|heure|stunde|uur|p|period|int|interval|t|v|value|kwh|kw)?[ _.-]*"
+    r"(\d{1,3})( ?kwh?)?$"
 )
 
 

@@ -1,29 +1,16 @@
 """From a dataset's finished jobs to the record of its release."""
 
-import secrets
-from datetime import UTC, datetime
-
 from schemas.manifest import Manifest, ModelResult, Scores
-from schemas.records import Data, Failure, Release, Trained
-from schemas.settings import Modelling
+from schemas.records import Data, Failure, Release, Run, Trained
+from schemas.settings import Config
 from tasks.evaluate.gate import judge, rank
-from tasks.train.plan import output_shape, scenario_count, versions
-
-
-def release_id(started: datetime) -> str:
-    return f"{started.astimezone(UTC):%Y%m%dT%H%M%S%f}"[:-3] + f"Z-{secrets.token_hex(2)}"
+from tasks.train.plan import fingerprint, output_shape, scenario_count, versions
 
 
 def assemble(
-    data: Data,
-    settings: Modelling,
-    jobs: dict[str, Trained | Failure],
-    real: Scores,
-    started: datetime,
-    *,
-    simulated: bool = False,
+    data: Data, jobs: dict[str, Trained | Failure], real: Scores, config: Config, run: Run
 ) -> Release:
-    release = release_id(started)
+    release, settings = run.release, config.datasets[data.dataset]
     gated = not settings.horizon and (
         settings.gate == "on" if settings.gate else data.shape.kind == "load"
     )
@@ -37,8 +24,9 @@ def assemble(
         horizon_days=settings.horizon,
         dataset=data.dataset,
         release=release,
-        created=started,
-        simulated=simulated,
+        created=run.started,
+        simulated=run.simulated,
+        trial=config.trial,
         seed=settings.seed,
         country=settings.country,
         scenarios=scenario_count(data.shape, settings),
@@ -51,7 +39,9 @@ def assemble(
         versions=versions(),
     )
     trained = {name: job for name, job in jobs.items() if isinstance(job, Trained)}
-    return Release(manifest=manifest, data=data, jobs=trained)
+    return Release(
+        manifest=manifest, data=data, jobs=trained, fingerprint=fingerprint(data, settings)
+    )
 
 
 def _result(job: Trained | Failure, file: str, real: Scores, gated: bool) -> ModelResult:

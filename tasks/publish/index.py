@@ -1,14 +1,27 @@
 """Keep the public store's index.html true to its latest.json files."""
 
+from itertools import islice
+
 from schemas.errors import FormatError
 from schemas.manifest import Manifest
+from schemas.settings import Config
 from tasks.evaluate.catalogue import headline
-from tasks.publish.history import latest_manifest
+from tasks.publish.history import latest_manifest, manifests
+from tasks.publish.prune import prune
 from tasks.publish.store import Store
+from tasks.publish.stores import open_stores
 from tasks.report.templating import render
 
 INDEX = "index.html"
 HISTORY = 14  # releases shown for each dataset
+
+
+def tend(dataset: str, config: Config) -> None:
+    """What follows a release. It is done on unchanged nights too, in case a crash cut it short."""
+    out, private = open_stores(config)
+    if config.keep_releases:
+        prune(dataset, config.keep_releases, out, private)
+    write_index(out)
 
 
 def write_index(out: Store) -> None:
@@ -27,13 +40,12 @@ def _history(out: Store, dataset: str) -> list[Manifest]:
     try:
         if not (found := latest_manifest(out, dataset)):
             return []
-        history = [found[0]]
-        for release in [name for name in out.folders(dataset) if name < found[0].release][
-            :-HISTORY:-1
-        ]:
-            key = f"{dataset}/{release}/manifest.json"
-            if stored := out.read_tagged(key):
-                history.append(Manifest.from_bytes(stored[0], key))
+        earlier = (
+            one
+            for one in manifests(out, dataset)
+            if one.release < found[0].release and not one.trial
+        )
+        history = [found[0], *islice(earlier, HISTORY - 1)]
     except FormatError:
         return []  # someone else's folder
     return history

@@ -1,43 +1,37 @@
 """Write a release so that a reader of latest.json finds it whole, or not at all."""
 
 import tempfile
-from datetime import datetime
 from pathlib import Path
 
 from schemas.manifest import Manifest, Scores
-from schemas.records import Data, Failure, Release, Trained
+from schemas.records import Data, Failure, Release, Run, Trained
 from schemas.settings import Config
 from tasks.evaluate.score import baseline
 from tasks.evaluate.stored import load_real
 from tasks.publish.assemble import assemble
 from tasks.publish.history import latest_manifest
-from tasks.publish.index import write_index
+from tasks.publish.index import tend
 from tasks.publish.store import Store
 from tasks.publish.stores import open_stores
 from tasks.report.pages import reports
 
 
 def make_release(
-    data: Data,
-    jobs: dict[str, Trained | Failure],
-    config: Config,
-    started: datetime,
-    *,
-    simulated: bool = False,
+    data: Data, jobs: dict[str, Trained | Failure], config: Config, run: Run
 ) -> Release:
     """If no model passes the gate, only the private store hears of it."""
     out, private = open_stores(config)
     real, settings = load_real(data, private), config.datasets[data.dataset]
     reference = Scores() if settings.horizon else baseline(real)
-    release = assemble(data, settings, jobs, reference, started, simulated=simulated)
+    release = assemble(data, jobs, reference, config, run)
     pages = reports(release, real, private)
     private.write(release.key("report.html"), pages.private.encode())
     if release.manifest.best:
         _upload(release, pages.public, out, private)
     private.write(release.key("release.json"), release.to_bytes())
-    if release.manifest.best:
+    if release.manifest.best and not config.trial:
         _advance(out, release.manifest)
-        write_index(out)
+        tend(data.dataset, config)
     return release
 
 

@@ -9,11 +9,11 @@ from tasks.train.supervise import supervise
 TRAINING_SHARE = 0.95  # of a job's progress bar
 
 
-def run_job(job: Job, progress: Callable[[float], None], stop: Callable[[], bool]) -> Trained:
+def run_job(job: Job, progress: Callable[[float], None], interrupt: Callable[[], None]) -> Trained:
     store, key = open_store(job.data.private, private=True), job.key("job.json")
     if done := store.read_tagged(key):
         return Trained.from_bytes(done[0], key)
-    trained = supervise(job, lambda share: progress(share * TRAINING_SHARE), stop)
+    trained = supervise(job, lambda share: progress(share * TRAINING_SHARE), interrupt)
 
     from tasks.evaluate.stored import score_job  # the flow's own process scores nothing
 

@@ -98,6 +98,16 @@ def _job(
     )
 
 
+def fingerprint(data: Data, settings: Modelling) -> str:
+    """Equal for runs that would publish the same."""
+    parts = (
+        data.model_dump_json(exclude={"private"}),
+        settings.model_dump_json(include=set(Modelling.model_fields)),
+        code_hash(),
+    )
+    return hashlib.sha256("".join(parts).encode()).hexdigest()
+
+
 def scenario_count(shape: Shape, settings: Modelling) -> int:
     return settings.scenarios or (
         DEFAULT_PATHS if settings.horizon else 1 if shape.meters else DEFAULT_SCENARIOS

@@ -28,7 +28,10 @@ ENVIRONMENT = {
 }
 
 
-def supervise(job: Job, progress: Callable[[float], None], stop: Callable[[], bool]) -> Trained:
+def supervise(
+    job: Job, progress: Callable[[float], None], interrupt: Callable[[], None]
+) -> Trained:
+    """`interrupt` is called now and then, and raises if the job is to stop."""
     said: dict[str, Any] = {"progress": 0.0}
     with tempfile.TemporaryDirectory(prefix="wattloom-") as scratch:
         log = Path(scratch, "job.log")
@@ -49,8 +52,7 @@ def supervise(job: Job, progress: Callable[[float], None], stop: Callable[[], bo
             try:
                 shown = None
                 while wait([listening], POLL_SECONDS).not_done:
-                    if stop():
-                        raise WattloomError("the run was cancelled")
+                    interrupt()
                     if shown != (shown := said["progress"]):
                         progress(shown)
             finally:

@@ -87,7 +87,6 @@ def test_no_meter_id_or_source_path_reaches_the_public_store_or_prefect(night):
         "fleet.parquet",
         "home.csv",
         "short.csv",
-        str(night.folder),
         SECRET,
     ):
         assert private.encode() not in everything

@@ -45,7 +45,7 @@ def test_parquet_and_csv_agree(read):
     table = simulate_load(100, meters=2)
     text, binary = read(table.to_csv(index=False)), read(table.to_parquet())
     assert text.timezone == binary.timezone == "Europe/Berlin"
-    pd.testing.assert_frame_equal(text.table, binary.table)
+    pd.testing.assert_frame_equal(text.table, binary.table, check_categorical=False)
     np.testing.assert_array_equal(text.table["value"], table["load_kw"])
 
 

@@ -61,7 +61,8 @@ def _readings(feed: Element) -> list[dict[str, Any]]:
         if (found := entry.find(".//{*}ReadingType")) is not None:
             kind = found
         own = "".join(_links(entry, "self")[:1] or _links(entry, "up"))
-        # A block belongs to the reading whose address starts its own, or else to the type before it.
+        # A block belongs to the reading whose address starts its own, or else to the type before
+        # it.
         parents = [
             links
             for links in related

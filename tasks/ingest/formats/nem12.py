@@ -1,4 +1,4 @@
-"""NEM12, the Australian market's format for interval data. Its times are market time, as written."""
+"""NEM12, Australia's format for interval data. Its times are market time, kept as written."""
 
 from collections.abc import Iterable
 

@@ -12,11 +12,13 @@ from tasks.ingest.vocabulary import TIME, YEAR
 MOST_COLUMNS = 10_000
 HEAD_ROWS = 200
 DATED = re.compile(
-    r"^([a-z]{2,9}[.,]* )?(\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/. ]+(\d\d?|[a-z]{3,9})[-/. ]+(\d{4}|\d\d)"
-    r"|[a-z]{3,9}\.? \d\d?,? \d{4}|(19|20)\d\d[01]\d[0-3]\d(\d{4}|\d{6})?|1\d{9}(\d{3})?)([t, ]+\d[^;\t|]*)?$",
+    r"^([a-z]{2,9}[.,]* )?(\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/. ]+(\d\d?|[a-z]{3,9})[-/. ]+"
+    r"(\d{4}|\d\d)"
+    r"|[a-z]{3,9}\.? \d\d?,? \d{4}|(19|20)\d\d[01]\d[0-3]\d(\d{4}|\d{6})?|1\d{9}(\d{3})?)"
+    r"([t, ]+\d[^;\t|]*)?$",
     re.IGNORECASE,
 )
-NUMBER = re.compile(r"^[-+−]?[\d.,' ]*\d(e[-+]?\d+)?$", re.IGNORECASE)
+NUMBER = re.compile(r"^[-+−]?[\d.,'\s]*\d(e[-+]?\d+)?$", re.IGNORECASE)
 FRACTION = re.compile(r"^[-+−]?\d*[.,]\d+$")
 Row = list[str]
 
@@ -46,7 +48,7 @@ def _width(row: Row) -> int:
 
 
 def find_top(rows: list[Row]) -> Top | None:
-    """The rows start where dates do, in a run; a title or a line about the meter may hold one too."""
+    """The rows start where a run of dates does; a title may hold a date too."""
     dated = {
         n: place
         for n, row in enumerate(rows)
@@ -58,6 +60,9 @@ def find_top(rows: list[Row]) -> Top | None:
         run = [dated.get(n) == usual for n in filled]
         length = min(3, sum(run))
         first = next((at for at in range(len(run)) if all(run[at : at + length])), run.index(True))
+        width = len(rows[filled[first]])
+        alike = (at for at in range(first) if run[at] and _width(rows[filled[at]]) == width > 2)
+        first = next(alike, first)
         # A row with an unreadable date is still a row, and is reported as one.
         while first and (run[first - 1] or any(map(FRACTION.match, rows[filled[first - 1]]))):
             first -= 1

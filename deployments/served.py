@@ -1,0 +1,138 @@
+"""The flows that Prefect deployments start. Their forms offer the datasets of WATTLOOM_CONFIG.
+
+A form names datasets and models, and never a path or a secret, since Prefect stores what is typed.
+"""
+
+from datetime import date
+from typing import TYPE_CHECKING, Annotated, Any, Literal
+
+from prefect import flow
+from pydantic import Field
+
+from flows import backtest as backtesting
+from flows.cluster import OnDemand
+from flows.context import using
+from flows.regenerate import regenerate
+from gan.table import MODELS
+from schemas.settings import Config, Dataset, Modelling, Publishing, Sampling, served_config
+from tasks.report.task import notify
+from tasks.train.task import publish_sample
+
+NIGHT_SECONDS = 20 * 3600
+CONFIG = served_config()
+
+if TYPE_CHECKING:
+    DatasetName = str
+    PriceDataset = str
+    ModelName = str
+    ModelOrBest = str
+else:
+    DatasetName = Literal[tuple(CONFIG.datasets)]
+    PriceDataset = Literal[
+        tuple(name for name, one in CONFIG.datasets.items() if one.kind != "load") or ("none",)
+    ]
+    ModelName = Literal[tuple(MODELS)]
+    ModelOrBest = Literal[("best", *MODELS)]
+Amount = Annotated[int, Field(ge=0, le=1_000_000)]
+
+
+def _given(**values: Any) -> dict[str, Any]:
+    """A form sends every field, so an empty list or a zero stands for "as configured"."""
+    return {name: value for name, value in values.items() if value}
+
+
+def _narrowed(names: list[str], modelling: Modelling, trial: bool = False) -> Config:
+    chosen: dict[str, Dataset] = {
+        name: one for name, one in CONFIG.datasets.items() if name in names or not names
+    }
+    return CONFIG.only(chosen).resolved(modelling, Publishing(trial=trial))
+
+
+def _crashed(flow: Any, flow_run: Any, state: Any) -> None:
+    if CONFIG.notify:
+        notify(CONFIG.notify, f"The nightly run {flow_run.name} crashed or ran out of time.")
+
+
+def _timed_out(flow: Any, flow_run: Any, state: Any) -> None:
+    if state.name == "TimedOut":
+        _crashed(flow, flow_run, state)
+
+
+@flow(
+    name="wattloom-nightly",
+    task_runner=OnDemand(),
+    timeout_seconds=NIGHT_SECONDS,
+    on_crashed=[_crashed],
+    on_failure=[_timed_out],
+)
+def nightly() -> None:
+    """Regenerate every dataset whose data or settings have changed."""
+    with using(CONFIG):
+        regenerate.fn()
+
+
+@flow(name="wattloom-ad-hoc", task_runner=OnDemand(), timeout_seconds=NIGHT_SECONDS)
+def ad_hoc(
+    datasets: list[DatasetName] = [],  # noqa: B006
+    models: list[ModelName] = [],  # noqa: B006
+    epochs: Amount = 0,
+    scenarios: Amount = 0,
+    seed: Amount = 0,
+    make_latest: bool = False,
+) -> None:
+    """Train and score now. The result is a trial, unless you make it the latest.
+
+    Args:
+        datasets: Which to run. Leave it empty for all.
+        models: Which to train. Leave it empty for each dataset's own.
+        epochs: How long to train; 0 keeps the configured length.
+        scenarios: How many runs through time to make; 0 keeps the configured number.
+        seed: Another seed gives other data; 0 keeps the configured one.
+        make_latest: Point latest.json at the result, so that consumers get it.
+    """
+    modelling = Modelling(**_given(model=models, epochs=epochs, scenarios=scenarios, seed=seed))
+    with using(_narrowed(datasets, modelling, trial=not make_latest)):
+        regenerate.fn()
+
+
+@flow(name="wattloom-sample", timeout_seconds=NIGHT_SECONDS)
+def sample(
+    dataset: DatasetName,
+    start: date,
+    days: Amount = 0,
+    model: ModelOrBest = "best",
+    scenarios: Amount = 1,
+    meters: Amount = 0,
+    seed: Amount = 0,
+) -> None:
+    """Draw more data from a saved model, into the dataset's samples folder in the public store.
+
+    Args:
+        dataset: Whose latest release to use.
+        start: The first day. Price paths ignore it, and start where their data ends.
+        days: How many days; 0 gives as many as the release has.
+        model: Which of the release's models to use.
+        scenarios: How many runs through time to make.
+        meters: How many meters to invent for a fleet; 0 gives as many as it has.
+        seed: The same seed gives the same data.
+    """
+    first = None if CONFIG.datasets[dataset].horizon else start
+    chosen = None if model == "best" else model
+    options = Sampling(
+        **_given(
+            start=first, days=days, model=chosen, scenarios=scenarios, meters=meters, seed=seed
+        )
+    )
+    publish_sample(dataset, options, CONFIG)
+
+
+@flow(name="wattloom-backtest", task_runner=OnDemand(), timeout_seconds=NIGHT_SECONDS)
+def backtest(dataset: PriceDataset, weeks: Annotated[int, Field(ge=1, le=520)] = 26) -> None:
+    """Score seven-day price paths from past weekly origins. Nothing is published.
+
+    Args:
+        dataset: Which prices to use.
+        weeks: How many of the last weeks to test.
+    """
+    with using(_narrowed([dataset], Modelling(model=[]))):
+        backtesting.backtest.fn(weeks=weeks)
