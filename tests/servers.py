@@ -19,6 +19,9 @@ os.environ["AWS_EC2_METADATA_DISABLED"] = "true"
 BUCKET = "wattloom"
 ADMIN = ("admin-key", "admin-secret")
 READER = ("reader-key", "reader-secret")
+PUBLIC_BUCKET = "synthetic"
+CONSUMER = ("consumer-key", "consumer-secret")
+CONSUMER_ACTIONS = [f"Read:{PUBLIC_BUCKET}", f"List:{PUBLIC_BUCKET}"]
 START_SECONDS = 90
 
 
@@ -48,12 +51,12 @@ def point_at(monkeypatch, endpoint, keys=ADMIN):
         monkeypatch.setenv(name, value)
 
 
-def create_bucket(endpoint):
+def create_bucket(endpoint, bucket=BUCKET):
     with pytest.MonkeyPatch.context() as monkeypatch:
         point_at(monkeypatch, endpoint)
         config = Config(retries={"total_max_attempts": 1})
         with closing(boto3.Session().client("s3", config=config)) as client:
-            client.create_bucket(Bucket=BUCKET)
+            client.create_bucket(Bucket=bucket)
 
 
 def fresh_location():
@@ -85,6 +88,7 @@ def seaweed_endpoint(tmp_path_factory):
         for (key, secret), actions in [
             (ADMIN, ["Admin", "Read", "Write", "List"]),
             (READER, ["Read", "List"]),
+            (CONSUMER, CONSUMER_ACTIONS),
         ]
     ]
     (folder / "s3.json").write_text(json.dumps({"identities": identities}))
