@@ -56,6 +56,12 @@ def seconds_to_write(path):
     """What pyarrow alone takes to write the table of a Parquet file."""
     import pyarrow.parquet as pq
 
-    table, started = pq.read_table(path), time.perf_counter()
-    pq.write_table(table, path.with_suffix(".again"))
-    return time.perf_counter() - started
+    return here(pq.write_table, pq.read_table(path), path.with_suffix(".again"))[1].wall
+
+
+def here(function, *arguments, **options):
+    """Return the result of a call in this process, and its cost. Memory is that at the end."""
+    wall, cpu = time.perf_counter(), time.process_time()
+    result = function(*arguments, **options)
+    wall, cpu = time.perf_counter() - wall, time.process_time() - cpu
+    return result, Cost(wall, cpu, psutil.Process().memory_info().rss / 1e9)

@@ -4,18 +4,18 @@ A form names datasets and models, and never a path or a secret, since Prefect st
 """
 
 from datetime import date
-from typing import TYPE_CHECKING, Annotated, Any, Literal
+from typing import TYPE_CHECKING, Annotated, Literal
 
 from prefect import flow
 from pydantic import Field
 
+from deployments.forms import given, narrowed, on_death
 from flows import backtest as backtesting
 from flows.cluster import OnDemand
 from flows.context import using
 from flows.regenerate import regenerate
 from gan.table import MODELS
-from schemas.settings import Config, Dataset, Modelling, Publishing, Sampling, served_config
-from tasks.report.task import notify
+from schemas.settings import Modelling, Sampling, served_config
 from tasks.train.task import publish_sample
 
 NIGHT_SECONDS = 20 * 3600
@@ -36,38 +36,16 @@ else:
 Amount = Annotated[int, Field(ge=0, le=1_000_000)]
 
 
-def _given(**values: Any) -> dict[str, Any]:
-    """A form sends every field, so an empty list or a zero stands for "as configured"."""
-    return {name: value for name, value in values.items() if value}
-
-
-def _narrowed(names: list[str], modelling: Modelling, trial: bool = False) -> Config:
-    chosen: dict[str, Dataset] = {
-        name: one for name, one in CONFIG.datasets.items() if name in names or not names
-    }
-    return CONFIG.only(chosen).resolved(modelling, Publishing(trial=trial))
-
-
-def _crashed(flow: Any, flow_run: Any, state: Any) -> None:
-    if CONFIG.notify:
-        notify(CONFIG.notify, f"The nightly run {flow_run.name} crashed or ran out of time.")
-
-
-def _timed_out(flow: Any, flow_run: Any, state: Any) -> None:
-    if state.name == "TimedOut":
-        _crashed(flow, flow_run, state)
-
-
 @flow(
     name="wattloom-nightly",
     task_runner=OnDemand(),
     timeout_seconds=NIGHT_SECONDS,
-    on_crashed=[_crashed],
-    on_failure=[_timed_out],
+    on_crashed=[on_death],
+    on_failure=[on_death],
 )
 def nightly() -> None:
     """Regenerate every dataset whose data or settings have changed."""
-    with using(CONFIG):
+    with using(served_config()):
         regenerate.fn()
 
 
@@ -90,8 +68,8 @@ def ad_hoc(
         seed: Another seed gives other data; 0 keeps the configured one.
         make_latest: Point latest.json at the result, so that consumers get it.
     """
-    modelling = Modelling(**_given(model=models, epochs=epochs, scenarios=scenarios, seed=seed))
-    with using(_narrowed(datasets, modelling, trial=not make_latest)):
+    modelling = Modelling(**given(model=models, epochs=epochs, scenarios=scenarios, seed=seed))
+    with using(narrowed(datasets, modelling, trial=not make_latest)):
         regenerate.fn()
 
 
@@ -119,9 +97,7 @@ def sample(
     first = None if CONFIG.datasets[dataset].horizon else start
     chosen = None if model == "best" else model
     options = Sampling(
-        **_given(
-            start=first, days=days, model=chosen, scenarios=scenarios, meters=meters, seed=seed
-        )
+        **given(start=first, days=days, model=chosen, scenarios=scenarios, meters=meters, seed=seed)
     )
     publish_sample(dataset, options, CONFIG)
 
@@ -134,5 +110,5 @@ def backtest(dataset: PriceDataset, weeks: Annotated[int, Field(ge=1, le=520)] =
         dataset: Which prices to use.
         weeks: How many of the last weeks to test.
     """
-    with using(_narrowed([dataset], Modelling(model=[]))):
+    with using(narrowed([dataset], Modelling(model=[]))):
         backtesting.backtest.fn(weeks=weeks)

@@ -91,6 +91,8 @@ def find_roles(columns: list[Column], options: Reading, title: str) -> Roles:
     channel = take(
         next((column for column in texts if column is not unit and _is_channel(column)), None)
     )
+    if not unit and channel and all(map(unit_in, channel.distinct)):
+        unit = channel
     values, by_meter = ([value], False) if value else _value_columns(rest, options)
     kind = options.kind or _kind(values[0].name, title, bool(unit))
     header = values[0].name
@@ -142,9 +144,10 @@ def _priced(name: str) -> bool:
 
 
 def _kind(name: str, title: str, has_unit: bool) -> Kind:
-    if _priced(name):
+    measured = unit_in(name) or has_unit
+    if price_unit(name) or (names.PRICE(name) and not (names.LOAD(name) or measured)):
         return "price"
-    if names.LOAD(name) or (has_unit and not _priced(title)):
+    if not names.PRICE(name) and (names.LOAD(name) or (measured and not _priced(title))):
         return "load"
     raise InputError(f'"{name}" could hold load or prices; pass --kind')
 
@@ -172,7 +175,10 @@ def _value_columns(columns: list[Column], options: Reading) -> tuple[list[Column
             for column in found
             if not (_priced(column.name) or names.MONEY(column.name) or names.REACTIVE(column.name))
         ] or found
-        fitting = [column for column in found if unit_in(column.name)]
+        units = {column: unit for column in found if (unit := unit_in(column.name))}
+        fitting = [
+            column for column, unit in units.items() if UNITS[unit][1] or not options.cumulative
+        ]
     found = (
         tidy
         or fitting

@@ -25,8 +25,10 @@ from tasks.ingest.series import Series, find_series
 from tasks.ingest.survey import Column, survey
 from tasks.ingest.times import find_times
 from tasks.ingest.units import UNITS, price_unit, unit_in
+from tasks.ingest.vocabulary import START
 from tasks.ingest.wide import unpivot
 
+NO_VALUE_MARKS = (-999, -999.9, -9999, -99999)  # in load that is otherwise never negative
 LONGEST_YEARS = 50
 
 
@@ -46,7 +48,7 @@ def interpret(cells: pa.Table, options: Reading, title: str = "") -> Readings:
 
 def _interpret(cells: pa.Table, options: Reading, title: str) -> Readings:
     cells, heading = unpivot(reading_rows(cells, options.only))
-    times, others = find_times(survey(cells), options)
+    times, others = find_times(survey(cells), options, title)
     roles = find_roles(others, options, title)
     series, meter = find_series(roles, times.stamps)
     attributes = _attributes(roles.attribute, series, meter)
@@ -59,6 +61,9 @@ def _interpret(cells: pa.Table, options: Reading, title: str) -> Readings:
             np.arange(count, dtype=np.int32).repeat(len(cells)), names, roles.signs
         )
     values = parse_numbers(stacked([column.cells for column in roles.values]), options.decimal)
+    if roles.kind == "load" and values.min(initial=0, where=~np.isnan(values)) < 0:
+        marked = np.isin(values, NO_VALUE_MARKS)
+        values = values if (values[~marked] < 0).any() else np.where(marked, np.nan, values)
     unit, sizes, is_energy = _units(roles, options, f"{heading}\n{title}", len(cells))
     stamps, zone, unwanted = instants(times, series.codes, values, options)
     if 0 in series.signs:
@@ -107,7 +112,18 @@ def _interpret(cells: pa.Table, options: Reading, title: str) -> Readings:
     edges = pd.Series([table["timestamp"].min(), table["timestamp"].max()])
     if len(empty) and not options.cumulative:
         edges = pd.concat([edges, empty - pd.Timedelta(seconds=step * at_end)])
+    if not (options.stamp or options.cumulative or at_end or heading or times.elapsed is not None):
+        _refuse_ends(times.name, edges.min(), edges.max(), step)
     return Readings(table, columns, step, zone, attributes, (edges.min(), edges.max()))
+
+
+def _refuse_ends(name: str, first: pd.Timestamp, last: pd.Timestamp, step: int) -> None:
+    since_midnight = [stamp.hour * 3600 + stamp.minute * 60 for stamp in (first, last)]
+    if since_midnight == [step, 0] and not START(name):
+        raise InputError(
+            "the times run from one step past midnight to midnight, as the ends of intervals do; "
+            "pass --stamp end, or --stamp start"
+        )
 
 
 def _intervals(
@@ -195,6 +211,9 @@ def _netted(table: pd.DataFrame, series: Series) -> pd.DataFrame:
         table["value"] = (
             table["value"].mask(np.array(series.signs)[codes] < 0, -table["value"].abs()) + 0.0
         )
+    if {1, -1} <= set(series.signs):
+        # Nothing fed in says nothing about what was taken, so alone it is no reading.
+        table = table[(np.array(series.signs)[codes] > 0) | (table["value"] != 0)]
     groups = table.groupby(["meter_id", "timestamp"], observed=True)
     if (groups["seconds"].min() != groups["seconds"].max()).any():
         raise InputError("a meter's channels have different steps; pass --value or --only")

@@ -55,6 +55,9 @@ def find_series(roles: Roles, stamps: Dates) -> tuple[Series, Column | None]:
         series = series.by(column)
     if roles.channel:
         found = labels(roles.channel.cells)
+        kinds = {names.EXPORT(label) for label in found.categories if sign_of(label) < 0}
+        if len(kinds) > 1:
+            raise InputError("the file has both export and generation; pass --only to choose")
         signs = [0 if names.REACTIVE(label) else sign_of(label) for label in found.categories]
         series = series.split(found.codes.astype(np.int32), [""] * len(signs), signs)
     varied = [column for column in roles.labels if len(column.distinct) > 1]

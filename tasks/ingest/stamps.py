@@ -16,6 +16,16 @@ STAMP = (
     r" ?(?P<half>[ap]m)?)?"
     r" ?(?P<utc>z|utc|gmt)?(?:(?P<sign>[-+])(?P<ahead>\d\d):?(?P<minutes_ahead>\d\d)?)?$"
 )
+ABBREVIATIONS = {
+    "edt": "-04",
+    "est": "-05",
+    "mdt": "-06",
+    "mst": "-07",
+    "pdt": "-07",
+    "pst": "-08",
+    "aest": "+10",
+    "aedt": "+11",
+}
 ORDERS = ("ymd", "dmy", "mdy")
 COMPACT = r"^(\d{4})(\d\d)(\d\d)[t ]?(\d\d):?(\d\d):?"
 
@@ -24,9 +34,11 @@ def parse_stamps(cells: pa.Array, date_order: str | None) -> tuple[Dates, Floats
     """Return wall-clock times, NaT if unreadable, and UTC offsets in seconds, NaN if unstated."""
     text = pc.replace_substring_regex(pc.utf8_lower(cells), COMPACT, r"\1-\2-\3 \4:\5:")
     text = pc.replace_substring_regex(text, r":([-+z]|$)", r"\1")
+    for name, offset in ABBREVIATIONS.items():
+        text = pc.replace_substring_regex(text, rf" \(?{name}\)?$", offset)
     text = pc.replace_substring_regex(text, r"^(\d{4})(\d\d)(\d\d)$", r"\1-\2-\3")
     text = pc.replace_substring_regex(
-        text, r" ?(\(?\b(ces?t|ees?t|mes?z|[ecmp][sd]t|bst|uhr)\)?|\[.*\])$", ""
+        text, r" ?(\(?\b(ces?t|ees?t|mes?z|c[sd]t|bst|uhr)\)?|\[.*\])$", ""
     )
     found = pc.extract_regex(text, STAMP)
     part = {

@@ -17,6 +17,7 @@ CLOCK = re.compile(
     r"^t?(\d\d?)[:.h](\d\d)(:\d\d(\.\d+)?)? ?([ap]m)?( ?(-|–|to) ?\d\d?[:.h]\d\d(:\d\d)? ?"
     r"([ap]m)?)?$"
 )
+HOUR_RANGE = re.compile(r"^\d\d?\s*[-–]\s*\d\d?$")
 ABSENT = set(NO_VALUE.to_pylist())
 
 
@@ -56,6 +57,8 @@ class Column:
 
     @cached_property
     def clock(self) -> bool:
+        if vocabulary.PERIOD(self.name) and self._mostly(HOUR_RANGE):
+            return True
         with_colon = any(":" in cell for cell in self.sample[:9])
         return self._mostly(CLOCK) and (
             with_colon or vocabulary.PERIOD(self.name) or vocabulary.TIME(self.name)

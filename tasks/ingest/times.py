@@ -41,7 +41,7 @@ class Times:
     elapsed: Ints | None = None  # seconds after `stamps`, which are then midnights
 
 
-def find_times(columns: list[Column], options: Reading) -> tuple[Times, list[Column]]:
+def find_times(columns: list[Column], options: Reading, title: str) -> tuple[Times, list[Column]]:
     """Return the times, and the other columns."""
     dated = [column for column in columns if column.dated]
     clocks = [column for column in columns if column.clock and not column.dated]
@@ -55,6 +55,20 @@ def find_times(columns: list[Column], options: Reading) -> tuple[Times, list[Col
         times = _with_local_twin(times, day, dated, options)
     else:
         times, rest = _from_parts(rest)
+    if times.in_utc and (
+        clocks or any(column.whole and names.PERIOD(column.name) for column in rest)
+    ):
+        times = _as_dates(times)
+    if not times.zone:
+        stated = [
+            *(
+                column.sample[0]
+                for column in rest
+                if len(column.distinct) == 1 and "zone" in column.name.lower()
+            ),
+            *re.findall(r"(?i)\b(?:times?|zone|zeit\w*)\b.*", title),
+        ]
+        times = replace(times, zone=next(filter(None, map(_zone_in, stated)), None))
     known = times.stamps[:5000][~np.isnat(times.stamps[:5000])]
     if times.in_utc or (known.view(np.int64) % 86400).any():
         return times, [column for column in rest if not _is_calendar(column)]
@@ -64,8 +78,21 @@ def find_times(columns: list[Column], options: Reading) -> tuple[Times, list[Col
         minutes = next(
             (column for column in rest if column.whole and names.MINUTE.only(column.name)), None
         )
-        times = _with_periods(times, _start_of(counts), minutes)
+        quarters = [column for column in counts if set(column.numbers) == {1, 2, 3, 4}]
+        hours = [column for column in counts if column not in quarters[:1]] or counts
+        parts = (parse_numbers(quarters[0].cells, None) - 1) * 15 if hours != counts else None
+        times = _with_periods(
+            times, _start_of(hours), parse_numbers(minutes.cells, None) if minutes else parts
+        )
     return times, [column for column in rest if not _is_calendar(column)]
+
+
+def _as_dates(times: Times) -> Times:
+    """Midnights with an offset are dates, if another column has the time."""
+    local = pd.DatetimeIndex(times.stamps, tz="UTC").tz_convert(times.zone).tz_localize(None)
+    if (local.dropna() == local.dropna().normalize()).all():
+        return replace(times, stamps=local.to_numpy("M8[s]"), in_utc=False)
+    return times
 
 
 def _is_calendar(column: Column) -> bool:
@@ -132,7 +159,10 @@ def _parse(column: Column, options: Reading) -> Times:
         wall, offsets = parse_stamps(texts, options.date_order)
         times = _placed(wall, offsets, column.name, zone, options)
         times = replace(times, stamps=times.stamps[places])
-    return replace(times, at_end=_is_end(column))
+    to_24 = any(re.search(r"[ t]24:00", cell) for cell in column.sample) and not any(
+        re.search(r"[ t]0?0:00", cell) for cell in column.sample
+    )
+    return replace(times, at_end=_is_end(column) or to_24)
 
 
 def _placed(wall: Dates, offsets: Floats, name: str, zone: str | None, options: Reading) -> Times:
@@ -147,8 +177,8 @@ def _placed(wall: Dates, offsets: Floats, name: str, zone: str | None, options: 
 
 
 def _zone_in(name: str) -> str | None:
-    if found := re.search(r"(?i)(utc|gmt) ?([-+])0?(\d\d?)(:00)?(?![\d:])", name):
-        return f"{found[2]}{int(found[3]):02}:00"
+    if found := re.search(r"(?i)(utc|gmt) ?([-+])(\d\d?)(?::?(\d\d))?(?![\d:])", name):
+        return f"{found[2]}{int(found[3]):02}:{found[4] or '00'}"
     found_zones = [zone for word, zone in ZONE_NAMES.items() if word in names.words(name).split()]
     return "Europe/London" if "bst" in names.words(name).split() else next(iter(found_zones), None)
 
@@ -187,7 +217,8 @@ def _from_parts(columns: list[Column]) -> tuple[Times, list[Column]]:
 
 def _with_clock(days: Times, column: Column) -> Times:
     texts, places = distinct(column.cells)
-    starts = pc.replace_substring_regex(texts, r"(?i)^t|\s*(-|–|to)\s*\d.*$", "")
+    starts = pc.replace_substring_regex(texts, r"(?i)^t|[\s\xa0]*(-|–|to)[\s\xa0]*\d.*$", "")
+    starts = pc.replace_substring_regex(starts, r"^(\d\d?)$", r"\1:00")
     wall, _ = parse_stamps(pc.binary_join_element_wise("1970-01-01 ", starts, ""), "ymd")
     wall[np.asarray(pc.equal(starts, ""))] = "NaT"
     seconds = wall - np.datetime64(0, "s")
@@ -199,7 +230,7 @@ def _with_clock(days: Times, column: Column) -> Times:
     )
 
 
-def _with_periods(days: Times, column: Column, minutes: Column | None) -> Times:
+def _with_periods(days: Times, column: Column, minutes: Floats | None) -> Times:
     """Periods count from 1 to the end of the day, or hours from 0."""
     given = parse_numbers(column.cells, None)
     readable = (given >= 0) & (given <= 300)
@@ -212,8 +243,8 @@ def _with_periods(days: Times, column: Column, minutes: Column | None) -> Times:
             f'"{column.name}" reaches neither the start nor the end of a day, so it is unclear'
         )
     seconds = (numbers - first) * (86400 // count)
-    if minutes:
-        seconds += np.nan_to_num(parse_numbers(minutes.cells, None), posinf=0).astype(np.int64) * 60
+    if minutes is not None:
+        seconds += np.nan_to_num(minutes, posinf=0).astype(np.int64) * 60
     name = f"{days.name} and {column.name}"
     return (
         Times(stamps, name, zone=days.zone, elapsed=seconds)

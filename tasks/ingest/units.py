@@ -17,11 +17,20 @@ _UNIT = re.compile(
     r"(?:(?<![^\W\d_])([km]?)[ _]?|(k|(?-i:M)))w(?:atts?)?(h(?! ?/ ?h\b))?(?:h ?/ ?h)?(?![^\W\d_])",
     re.IGNORECASE,
 )
+_CURRENCIES = (
+    "eur euros? usd gbp aud cad nzd chf nok sek dkk pln czk huf ron bgn try tl "
+    "kr zł øre öre cents? ct snt rp c p"
+)
+_PER_ENERGY = re.compile(
+    rf"((?<![^\W\d_])({'|'.join(_CURRENCIES.split())})|[€$£₺¥]) ?/ ?[kM]Wh", re.IGNORECASE
+)
 
 
 def unit_in(text: str) -> str | None:
     """The one unit of load that a text names."""
-    spaced = re.sub(r"(?<=[a-jln-z])(?=Wh?\b)", " ", text)
+    short = re.sub(r"(?i)kilo(?=watt)", "k", re.sub(r"(?i)mega(?=watt)", "M", text))
+    short = re.sub(r"(?i)(w)(?:atts?)?[ ·⋅*._-]?h(?:ours?|rs?)?\b", r"\1h", short)
+    spaced = re.sub(r"(?<=[a-jln-z])(?=Wh?\b)", " ", short)
     found = {
         _BY_LETTERS[f"{alone}{joined}w{hours}".lower()]
         for alone, joined, hours in _UNIT.findall(spaced)
@@ -30,5 +39,5 @@ def unit_in(text: str) -> str | None:
 
 
 def price_unit(text: str) -> str | None:
-    label = re.search(r"([^\W\d_]{1,4}|[€$£₺]) ?/ ?[kM]Wh", text, re.IGNORECASE)
+    label = _PER_ENERGY.search(text)
     return label[0] if label else None

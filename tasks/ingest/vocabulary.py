@@ -29,7 +29,8 @@ TIME = Names(
     "unix start ts"
 )
 END = Names(
-    "end ending ended until till to bis ende fin hasta tot slut* loppu* til fim fine koniec bitis"
+    "endzeit* end+time end+date eind* settlementdate",
+    "end ending ended until till to bis ende fin hasta tot slut* loppu* til fim fine koniec bitis",
 )
 START = Names("start* begin* from von ab debut desde van alku* fra fran inicio inizio")
 PERIOD = Names(
@@ -69,8 +70,7 @@ IMPORT = Names(
     "usage forbruk forbrug kulutus prelev* pobor pobran* e\\d gc cl 1+8+\\d 1+29+0",
 )
 EXPORT = Names(
-    "export* inject* einspeis* netzeinspeis* teruglever* feed+in received return* vertid* "
-    "excedent*",
+    "export* injec* einspeis* netzeinspeis* teruglever* feed+in received return* vertid* excedent*",
     "immess* oddan* b\\d 2+8+\\d 2+29+0",
 )
 GENERATION = Names("generation gg produ* solar tuotanto erzeugung")

@@ -203,7 +203,8 @@ def test_nem12_nets_energy_and_skips_null_intervals(read):
 
 def test_green_button_takes_its_multiplier_and_zone(read):
     readings = "".join(
-        f"<IntervalReading><timePeriod><duration>900</duration><start>{1719806400 + 900 * n}</start>"
+        f"<IntervalReading><timePeriod><duration>900</duration>"
+        f"<start>{1719806400 + 900 * n}</start>"
         f"</timePeriod><value>{value}</value></IntervalReading>"
         for n, value in enumerate([2500, 1250])
     )
@@ -271,7 +272,61 @@ def test_check_saves_the_tidy_table_and_prints_the_entry(command, tmp_path):
         ("Power (MW)", "MW"),
         ("Price (EUR/MWh)", None),
         ("flow now", None),
+        ("Energy (Watt-hours)", "Wh"),
+        ("Verbrauch / kW h", "kWh"),
     ],
 )
 def test_a_header_gives_its_unit(header, unit):
     assert unit_in(header) == unit
+
+
+@pytest.mark.parametrize(
+    ("header", "row", "first", "step"),
+    [
+        ("Date,Hours,kW", lambda n: f"2024-01-13,{n:02} - {n + 1:02}", "2024-01-13T00:00:00", 3600),
+        (
+            "Date,Hour,kW",
+            lambda n: f"2024-01-13T00:00:00Z,{n + 1}",
+            "2024-01-13T00:00:00+00:00",
+            3600,
+        ),
+        ("Data,kW", lambda n: f"2024-01-13 {n + 1}:00", "2024-01-13T00:00:00", 3600),
+        ("time (UTC+05:30),kW", lambda n: f"2024-01-13 {n}:00", "2024-01-13T00:00:00+05:30", 3600),
+        ("time,kW", lambda n: f"2024-01-13 {n}:00 EST", "2024-01-13T00:00:00-05:00", 3600),
+        (
+            "Times are UTC\ntime,kW",
+            lambda n: f"2024-01-13 {n}:00",
+            "2024-01-13T00:00:00+00:00",
+            3600,
+        ),
+        (
+            "Date,Hour,Interval,kW",
+            lambda n: f"2024-01-13,{19 + n // 4},{n % 4 + 1}",
+            "2024-01-13T18:00:00",
+            900,
+        ),
+    ],
+)
+def test_ways_to_tell_the_time(read, header, row, first, step):
+    readings = read("\n".join([header, *(f"{row(n)},{n % 3}" for n in range(24))]))
+    assert (readings.span[0].isoformat(), readings.step_seconds, len(readings.table)) == (
+        first,
+        step,
+        24,
+    )
+
+
+def test_times_that_look_like_ends_get_a_question(read):
+    content = pd.DataFrame({"time": STARTS + HALF, "kWh": KWH}).to_csv(index=False)
+    with pytest.raises(InputError, match="--stamp end"):
+        read(content)
+    assert_known(read(content, stamp="end"))
+
+
+def test_neither_a_marker_nor_an_export_of_nothing_is_a_reading(read):
+    taken = np.concatenate([[-999, np.nan], KWH[2:]])
+    readings = read(
+        tidy(**{"Import / kWh": taken, "Export / kWh": 0}).to_csv(index=False), kind=None
+    )
+    assert readings.columns.kind == "load"
+    np.testing.assert_allclose(readings.table["value"], KWH[2:] * 2)

@@ -106,9 +106,9 @@ def test_all_faults_are_listed_by_row_and_no_reading_is_quoted(read):
             [1000, 2000],
         ),
         (
-            "timestamp,kW\n2024-04-03 00:00,1\n2024-04-03 01:00,2",
+            "timestamp,value\n2024-04-03 00:00,1\n2024-04-03 01:00,2",
             "--kind",
-            {"kind": "load"},
+            {"kind": "price"},
             [1, 2],
         ),
         (

@@ -1,0 +1,112 @@
+import hashlib
+import json
+import subprocess
+import sys
+import threading
+from contextlib import contextmanager
+
+import psutil
+import pytest
+
+from tasks.publish.store import open_store
+from tests.servers import free_ports
+from tests.support import eventually
+
+
+class Cluster:
+    """A Dask scheduler and two worker processes on loopback, in folders of their own."""
+
+    def __init__(self, folder):
+        (port,) = free_ports(1)
+        self.folder, self.address, self.processes = folder, f"tcp://127.0.0.1:{port}", []
+        self._start("scheduler", "--port", port)
+        for _ in range(2):
+            self._start("worker", self.address, "--nthreads", 1, "--memory-limit", 0)
+
+    def _start(self, *arguments):
+        quiet = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
+        command = [sys.executable, "-m", "dask", *map(str, arguments), *quiet]
+        self.processes.append(
+            psutil.Popen(
+                command, cwd=self.folder, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
+            )
+        )
+
+    def trainers(self):
+        found = []
+        for child in (child for one in self.processes for child in one.children(recursive=True)):
+            try:
+                found += [child] if "tasks.train.child" in child.cmdline() else []
+            except psutil.Error:
+                continue
+        return found
+
+    def stop(self):
+        for process in [
+            child for one in self.processes for child in (one, *one.children(recursive=True))
+        ]:
+            process.kill()
+
+
+@pytest.fixture(scope="module")
+def stack(seaweed_endpoint, tmp_path_factory):
+    """SeaweedFS, and a cluster whose workers can reach it."""
+    from tests.servers import point_at
+
+    with pytest.MonkeyPatch.context() as monkeypatch:
+        point_at(monkeypatch, seaweed_endpoint)
+        monkeypatch.setenv("PREFECT_HOME", str(tmp_path_factory.mktemp("workers")))
+        monkeypatch.setenv("DO_NOT_TRACK", "1")
+        cluster = Cluster(tmp_path_factory.mktemp("cluster"))
+        try:
+            yield cluster
+        finally:
+            cluster.stop()
+
+
+def whole_release(store, dataset):
+    """What a consumer does: follow latest.json, and check every file. Returns its manifest."""
+    if not (found := store.read_tagged(f"{dataset}/latest.json")):
+        return None
+    manifest = json.loads(found[0])
+    assert store.read(f"{dataset}/{manifest['report']}")
+    for model in manifest["models"].values():
+        if "synthetic" in model:
+            assert (
+                hashlib.sha256(store.read(f"{dataset}/{model['synthetic']}")).hexdigest()
+                == model["sha256"]
+            )
+    return manifest
+
+
+@pytest.fixture
+def consumer():
+    """A context in which a reader polls latest.json, and after which it has seen no fault."""
+
+    @contextmanager
+    def polling(location, dataset):
+        store, stop, seen = open_store(location), threading.Event(), []
+
+        def poll():
+            while not stop.wait(0.3):
+                try:
+                    seen.extend(
+                        manifest["release"]
+                        for manifest in [whole_release(store, dataset)]
+                        if manifest
+                    )
+                except Exception as error:
+                    seen.append(error)
+
+        thread = threading.Thread(target=poll)
+        thread.start()
+        try:
+            yield lambda: whole_release(store, dataset)
+            eventually(lambda: seen, seconds=10)
+        finally:
+            stop.set()
+            thread.join()
+        assert all(isinstance(release, str) for release in seen), seen
+        assert seen == sorted(seen)
+
+    return polling
