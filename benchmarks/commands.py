@@ -14,10 +14,11 @@ from deployments.simulate import simulate_load, simulate_prices
 from gan.table import MODELS
 
 
-def start(folder):
-    def best(*command):
-        return min((measure(*command) for _ in range(5)), key=lambda cost: cost.wall)
+def best(*command, times=5):
+    return min((measure(*command) for _ in range(times)), key=lambda cost: cost.wall)
 
+
+def start(folder):
     cost, pandas = best(WATTLOOM, "--help"), best(sys.executable, "-c", "import pandas")
     yield "--help", cost, cost.wall / pandas.wall, 1, "importing pandas"
     simulate_load(1440).to_csv(folder / "home.csv", index=False)
@@ -32,11 +33,12 @@ def check(folder):
         table = pa.Table.from_pandas(simulate_load(365, meters, 30, timezone=None))
         table = table.set_column(0, "timestamp", table["timestamp"].cast(pa.timestamp("s")))
         pyarrow.csv.write_csv(table, path := folder / "fleet.csv")
-        arrow, cost = here(pyarrow.csv.read_csv, path)[1], measure(WATTLOOM, "check", path)
+        arrow = min(here(pyarrow.csv.read_csv, path)[1].wall for _ in range(3))
+        cost = best(WATTLOOM, "check", path, times=3)
         yield (
             f"check, {len(table) / 1e6:.1f} million rows",
             cost,
-            cost.wall / arrow.wall,
+            cost.wall / arrow,
             meters > 1000 and 4,
             "pyarrow reading it",
         )

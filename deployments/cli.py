@@ -23,6 +23,7 @@ from schemas.settings import (
     explain,
     load_config,
 )
+from tasks.startup import collect_less
 
 app = App(
     name="wattloom",
@@ -278,6 +279,7 @@ def reproduce_price(
 
 
 def main(arguments: list[str] | None = None) -> int:
+    collect_less()
     try:
         return app(arguments, exit_on_error=False, print_error=False) or 0
     except CycloptsError as error:

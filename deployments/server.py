@@ -16,6 +16,7 @@ from filelock import FileLock
 from deployments.environment import prefect_home
 from schemas.errors import InputError, WattloomError
 from tasks.lifeline import follow_parent, spawn
+from tasks.startup import collect_less
 
 START_SECONDS = 180
 LOOPBACK = "127.0.0.1"
@@ -67,6 +68,7 @@ def prefect_server(host: str = LOOPBACK, port: int = 0) -> Iterator[Callable[[],
 
 def main(host: str, port: int, *, full: bool) -> None:
     follow_parent()
+    collect_less()
     # Ctrl-C reaches the whole process group, and the parent still has a run to close.
     if hasattr(os, "setsid"):
         os.setsid()

@@ -71,7 +71,13 @@ def cluster(
 
 
 def _local(settings: Compute, jobs: int) -> SpecCluster:
-    common = {"nthreads": 1, "memory_limit": 0, "silence_logs": logging.CRITICAL, **ON_LOOPBACK}
+    common = {
+        "preload": ["tasks.startup"],
+        "nthreads": 1,
+        "memory_limit": 0,
+        "silence_logs": logging.CRITICAL,
+        **ON_LOOPBACK,
+    }
     workers = worker_options(settings, jobs, local_gpus() if settings.gpu is not False else [])
     return SpecCluster(
         scheduler={"cls": Scheduler, "options": {"port": 0, **ON_LOOPBACK}},

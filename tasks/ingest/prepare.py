@@ -146,7 +146,8 @@ def _grid(readings: Readings, series: Ints, step: int) -> Days:
     """Average readings into a row for each day of each meter's span, with NaN where too few."""
     wall, values = wall_seconds(readings.table["timestamp"]), readings.table["value"].to_numpy()
     lengths, width = readings.table["seconds"].to_numpy(), DAY_MINUTES // step
-    own = math.gcd(*pd.unique(lengths), step * 60)
+    mixed = lengths.min() != lengths.max()
+    own = math.gcd(*(pd.unique(lengths) if mixed else lengths[:1]), step * 60)
     if own >= 900 and (off_grid := wall % own != 0).any():
         raise InputError(
             f"{np.count_nonzero(off_grid):,} timestamps are off the local {own // 60}-minute "
@@ -170,14 +171,20 @@ def _grid(readings: Readings, series: Ints, step: int) -> Days:
         raise InputError(f"the meters span {size:,} intervals, and the limit is {MOST_VALUES:,}")
     shift = np.cumsum(lengths) - lengths - first  # from a day's number to its row
     slots += (shift * width)[series]
-    counts = np.bincount(slots, minlength=size)
-    means = np.asarray(np.bincount(slots, values, minlength=size), float)
-    np.divide(means, counts, out=means, where=counts > 1)
-    means[counts < step * 60 / own / 2] = np.nan
+    means = _means(slots, values, size, step * 60 / own / 2)
     owner = np.arange(len(starts), dtype=np.int32).repeat(lengths)
     return Days(
         means.reshape(-1, width), (np.arange(len(owner)) - shift[owner]).astype("M8[D]"), owner
     )
+
+
+def _means(slots: Ints, values: Floats, size: int, fewest: float) -> Floats:
+    if fewest <= 1 and (slots[1:] > slots[:-1]).all():
+        means = np.full(size, np.nan)
+        means[slots] = values
+        return means
+    counts = np.bincount(slots, minlength=size)
+    return np.bincount(slots, values, minlength=size) / np.where(counts < fewest, np.nan, counts)
 
 
 def _visits(span: Dates, step: int, zone: str | None) -> Ints:

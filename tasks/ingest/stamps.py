@@ -34,8 +34,8 @@ def parse_stamps(cells: pa.Array, date_order: str | None) -> tuple[Dates, Floats
     """Return wall-clock times, NaT if unreadable, and UTC offsets in seconds, NaN if unstated."""
     text = pc.replace_substring_regex(pc.utf8_lower(cells), COMPACT, r"\1-\2-\3 \4:\5:")
     text = pc.replace_substring_regex(text, r":([-+z]|$)", r"\1")
-    for name, offset in ABBREVIATIONS.items():
-        text = pc.replace_substring_regex(text, rf" \(?{name}\)?$", offset)
+    for name, ahead in ABBREVIATIONS.items():
+        text = pc.replace_substring_regex(text, rf" \(?{name}\)?$", ahead)
     text = pc.replace_substring_regex(text, r"^(\d{4})(\d\d)(\d\d)$", r"\1-\2-\3")
     text = pc.replace_substring_regex(
         text, r" ?(\(?\b(ces?t|ees?t|mes?z|c[sd]t|bst|uhr)\)?|\[.*\])$", ""

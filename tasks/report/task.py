@@ -22,7 +22,7 @@ def tell(outcomes: dict[str, Outcome], config: Config) -> None:
     ]
     for note in notes:
         get_run_logger().warning("%s", note)
-    description = f"Leaderboard and report links; {len(notes) or 'no'} notes for attention"
+    description = "Leaderboard and report links" + ("; needs attention" if notes else "")
     create_markdown_artifact(
         summary(outcomes, notes, config), key="summary", description=description
     )
