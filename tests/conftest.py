@@ -3,11 +3,13 @@ import shutil
 
 import pytest
 from hypothesis import settings
+from threadpoolctl import threadpool_limits
 
 from tests.support import Wattloom
 
 pytest_plugins = ["tests.servers", "tests.epias_server", "tests.source_servers"]
 
+threadpool_limits(1)  # the tests run side by side
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40, database=None)
 settings.load_profile("seeded")
 for name in [name for name in os.environ if name.startswith("PREFECT_")]:

@@ -3,11 +3,13 @@
 import numpy as np
 from sklearn.ensemble import HistGradientBoostingClassifier
 from sklearn.model_selection import StratifiedGroupKFold, StratifiedKFold
+from threadpoolctl import ThreadpoolController
 
 from gan.data import Floats
 from tasks.evaluate.samples import Estimate, Sample, area_under_curve, bootstrap
 
 FOLDS = 5
+THREADS = ThreadpoolController()
 
 
 def _describe(days: Floats) -> Floats:
@@ -39,7 +41,9 @@ def tree_auc(real: Sample, made: Sample) -> Estimate:
             early_stopping=False,
             random_state=0,
         )
-        scores = trees.fit(rows[learn], labels[learn]).decision_function(rows[test])
+        # On so little data threads gain nothing, and on a busy machine they spin for minutes.
+        with THREADS.limit(limits=1, user_api="openmp"):
+            scores = trees.fit(rows[learn], labels[learn]).decision_function(rows[test])
         if np.ptp(labels[test]):
             areas.append((area_under_curve(scores, labels[test]), test))
 

@@ -4,6 +4,7 @@ import hashlib
 import io
 import json
 import signal
+import sys
 
 import pandas as pd
 import psutil
@@ -166,3 +167,17 @@ def test_reproduce_prints_table_7_and_stores_nothing(wattloom):
     assert "0.051–0.116" in out
     assert "Pig Farm" in out
     assert [path.name for path in wattloom.folder.iterdir()] == ["home.csv"]
+
+
+def test_the_grid_search_fans_out_and_ranks_its_settings(wattloom):
+    HOME.to_csv(wattloom.folder / "home.csv", index=False)
+    # Two of the 108 points show that the settings reach the jobs.
+    (script := wattloom.folder / "two_points.py").write_text(
+        "from deployments.cli import main\nfrom tasks.evaluate.load_tables import GRID\n"
+        "del GRID[1:-1]\nif __name__ == '__main__':\n    raise SystemExit(main())"
+    )
+    wattloom.program = sys.executable
+    out = wattloom(script, "reproduce", "load", "home.csv", "--grid", "--epochs", 2).stdout
+    rows = [row for line in out.splitlines() if len(row := line.split()) == 10 and row[0].isdigit()]
+    assert sorted(row[:4] for row in rows) == [["32", "128", "10", "10"], ["8", "32", "3", "1"]]
+    assert float(rows[0][4]) < float(rows[1][4])

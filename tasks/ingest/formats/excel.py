@@ -18,7 +18,7 @@ def read_workbook(path: Path) -> Iterator[Sheet]:
         with path.open("rb") as file:  # by content, whatever the name ends in
             book = CalamineWorkbook.from_filelike(file)
         for name in book.sheet_names:
-            page = book.get_sheet_by_name(name)
+            page = book.get_sheet_by_name(name, load_merged_cells=False)
             if page.height * page.width > MOST_CELLS:
                 raise InputError(f"a sheet has more than the limit of {MOST_CELLS:,} cells")
             rows = [list(map(_text, row)) for row in page.to_python()]

@@ -1,0 +1,71 @@
+"""The manual's commands, run in order in one folder, on simulated files with the manual's names."""
+
+import re
+import shlex
+import tomllib
+
+import pytest
+
+from deployments.simulate import simulate_load, simulate_prices
+from schemas.settings import Config
+from tests.support import ROOT, Wattloom
+
+PAGES = [
+    "README.md",
+    "docs/getting-started.md",
+    *sorted(f"docs/{page.name}" for page in ROOT.glob("docs/*.md")),
+]
+# Enough to show that a command works. `serve` never ends, and has tests of its own.
+BRIEFLY = {"run": "--epochs 3", "backtest": "--epochs 1", "reproduce": "--epochs 1 --model copula"}
+
+
+def blocks(language):
+    texts = [(ROOT / page).read_text(encoding="utf-8") for page in dict.fromkeys(PAGES)]
+    return [
+        block
+        for text in texts
+        for block in re.findall(rf"```{language}\n(.*?)```", text, re.DOTALL)
+    ]
+
+
+LINES = [line.partition(" #")[0] for block in blocks("sh") for line in block.splitlines()]
+COMMANDS = [
+    line for line in dict.fromkeys(LINES) if line.startswith("wattloom ") and "serve" not in line
+]
+
+
+@pytest.fixture(scope="module")
+def user(tmp_path_factory, prefect_home):
+    folder = tmp_path_factory.mktemp("manual")
+    fleet = simulate_load(28, meters=40)
+    tables = {
+        **dict.fromkeys(["meter.csv", "export.csv", "train.csv"], simulate_load(90)),
+        "unseen.csv": simulate_load(90, start="2024-04-01"),
+        "homes.csv": fleet.assign(
+            tariff=(fleet["meter_id"].cat.codes % 2).map({0: "flat", 1: "night"})
+        ),
+        "prices.csv": simulate_prices(330, start="2024-09-01"),
+    }
+    for name, table in tables.items():
+        table.to_csv(folder / name, index=False)
+    simulate_load(90, start="2024-01-02").to_parquet(folder / "synthetic.parquet")
+    return Wattloom(folder, prefect_home)
+
+
+@pytest.mark.parametrize("line", COMMANDS)
+def test_a_command_of_the_manual_succeeds(user, line):
+    arguments = shlex.split(line)[1:]
+    if arguments == ["status"]:
+        user.config("")  # the starter's dataset has not been run
+    assert user(*arguments, *BRIEFLY.get(arguments[0], "").split()).stdout
+
+
+@pytest.mark.parametrize("block", blocks("toml"))
+def test_a_config_of_the_manual_is_valid(block):
+    assert Config.parse(tomllib.loads(block)).datasets
+
+
+@pytest.mark.parametrize("page", dict.fromkeys(PAGES))
+def test_links_lead_somewhere(page):
+    for target in re.findall(r"\]\((?!http)([^)#]+)", (ROOT / page).read_text(encoding="utf-8")):
+        assert ((ROOT / page).parent / target).exists(), target
