@@ -7,14 +7,13 @@ import subprocess
 import time
 from contextlib import contextmanager
 
-import httpx
 import pandas as pd
 import psutil
 
 from benchmarks.support import WATTLOOM, Cost, here, resident_bytes
 from deployments.simulate import simulate_load
 from tasks.publish.store import open_store
-from tests.servers import ADMIN, BUCKET, create_bucket, free_ports
+from tests.servers import ADMIN, BUCKET, create_bucket, free_ports, prefect_api
 
 NIGHTS = 30
 CONFIG = f'out = "s3://{BUCKET}/out"\ncron = "0 0 29 2 *"\n[datasets.home]\nsource = "home.csv"'
@@ -42,7 +41,9 @@ def bucket():
 def night(api, deployment, serve):
     """Its CPU time is that of the processes that `serve` started for it."""
     before, started = serve.cpu_times(), time.perf_counter()
-    run = api.post(f"/deployments/{deployment}/create_flow_run", json={}).json()["id"]
+    made = api.post(f"/deployments/{deployment}/create_flow_run", json={"parameters": {}})
+    assert made.is_success, made.text
+    run = made.json()["id"]
     while (state := api.get(f"/flow_runs/{run}").json()["state_type"]) != "COMPLETED" or len(
         serve.children()
     ) > 1:
@@ -70,7 +71,7 @@ def served(folder):
         )
         try:
             serve.stdout.readline()
-            api = httpx.Client(base_url=f"http://127.0.0.1:{port}/api", trust_env=False, timeout=60)
+            api = prefect_api(port)
             while (found := api.get("/deployments/name/wattloom-nightly/nightly")).is_error:
                 time.sleep(0.2)
             full, *quiet = (night(api, found.json()["id"], serve) for _ in range(NIGHTS))

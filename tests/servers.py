@@ -10,6 +10,7 @@ import uuid
 from contextlib import ExitStack, closing
 
 import boto3
+import httpx
 import pytest
 from botocore.config import Config
 from botocore.exceptions import BotoCoreError, ClientError
@@ -167,3 +168,25 @@ def location(request, tmp_path):
     if request.param == "folder":
         return str(tmp_path / "store")
     return request.getfixturevalue("s3_location" if request.param == "moto" else "seaweed_location")
+
+
+class Patient(httpx.HTTPTransport):
+    """Prefect answers 503 while its SQLite file is busy, and its own clients then try again."""
+
+    def handle_request(self, request):
+        for _ in range(50):
+            if (response := super().handle_request(request)).status_code != 503:
+                break
+            response.close()
+            time.sleep(0.3)
+        return response
+
+
+def prefect_api(port, **options):
+    return httpx.Client(
+        base_url=f"http://127.0.0.1:{port}/api",
+        transport=Patient(),
+        timeout=60,
+        trust_env=False,
+        **options,
+    )

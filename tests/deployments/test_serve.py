@@ -15,7 +15,7 @@ import pytest
 
 from deployments.simulate import simulate_load, simulate_prices
 from tasks.publish.store import open_store
-from tests.servers import free_ports, fresh_location
+from tests.servers import free_ports, fresh_location, prefect_api
 from tests.support import Wattloom, alive, eventually
 
 LOGIN = "ops:long-password"
@@ -67,9 +67,7 @@ def served(stack, tmp_path_factory):
     try:
         assert f"http://127.0.0.1:{port}" in process.stdout.readline(), process.stderr.read()
         headers = {"Authorization": f"Basic {base64.b64encode(LOGIN.encode()).decode()}"}
-        api = httpx.Client(
-            base_url=f"http://127.0.0.1:{port}/api", headers=headers, timeout=60, trust_env=False
-        )
+        api = prefect_api(port, headers=headers)
         eventually(lambda: len(api.post("/deployments/filter").json()) == 4)
         kind = api.get("/block_types/slug/slack-webhook").json()["id"]
         (schema, *_) = api.post(
