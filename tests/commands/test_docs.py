@@ -38,9 +38,12 @@ COMMANDS = [
 def user(tmp_path_factory, prefect_home):
     folder = tmp_path_factory.mktemp("manual")
     fleet = simulate_load(28, meters=40)
+    year = simulate_load(400, timezone=None)
+    third = year["timestamp"].dt.day_of_year % 3
     tables = {
-        **dict.fromkeys(["meter.csv", "export.csv", "train.csv"], simulate_load(90)),
-        "unseen.csv": simulate_load(90, start="2024-04-01"),
+        **dict.fromkeys(["meter.csv", "export.csv"], simulate_load(90)),
+        "train.csv": year[third == 0],
+        "unseen.csv": year[third == 1],
         "homes.csv": fleet.assign(
             tariff=(fleet["meter_id"].cat.codes % 2).map({0: "flat", 1: "night"})
         ),
@@ -48,7 +51,7 @@ def user(tmp_path_factory, prefect_home):
     }
     for name, table in tables.items():
         table.to_csv(folder / name, index=False)
-    simulate_load(90, start="2024-01-02").to_parquet(folder / "synthetic.parquet")
+    year[third == 2].to_parquet(folder / "synthetic.parquet")
     return Wattloom(folder, prefect_home)
 
 
