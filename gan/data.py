@@ -29,7 +29,7 @@ class Days:
     @property
     def starts(self) -> Ints:
         """Each series' first row."""
-        return np.flatnonzero(np.diff(self.series, prepend=-1))
+        return run_starts(self.series)
 
     def earlier(self, lag: int, rows: Ints | slice = slice(None)) -> Ints:
         """The row of the same series `lag` days before each of `rows`, or -1 if there is none."""
@@ -61,6 +61,11 @@ class Draw:
             meters=self.meters[series],
             attributes=attributes,
         )
+
+
+def run_starts(labels: Ints) -> Ints:
+    """Where each run of equal labels begins."""
+    return np.flatnonzero(np.append(len(labels) > 0, labels[1:] != labels[:-1]))
 
 
 def sums_by(classes: Ints, rows: Floats, count: int = 0) -> Floats:

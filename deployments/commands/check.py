@@ -9,7 +9,7 @@ from deployments.terminal import say
 from schemas.errors import InputError, naming
 from schemas.manifest import Shape
 from schemas.settings import Reading, default_name
-from tasks.ingest.prepare import FEWEST_DAYS, prepare
+from tasks.ingest.prepare import prepare
 from tasks.ingest.read import read_readings
 from tasks.ingest.readings import Readings
 from tasks.ingest.summary import summarise
@@ -49,9 +49,7 @@ def check(file: Path, options: Reading, *, as_json: bool, as_toml: bool, save: P
         **({"Energy": f"{found['total_kwh']:,.3f} kWh"} if "total_kwh" in found else {}),
         **({"Mean": f"{found['mean']:,.4f}"} if "mean" in found else {}),
         "Days": str(prepared.cleaning),
-        "Training": "enough data"
-        if found["enough_to_train"]
-        else f"too short; it takes {FEWEST_DAYS} days",
+        "Training": prepared.shortfall() or "enough data",
     }
     for label, text in lines.items():
         say(f"{label:<10}{text}")

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from gan.data import Bools, Dates, Days, Floats, Ints
+from gan.data import Bools, Dates, Days, Floats, Ints, run_starts
 from schemas.errors import InputError
 from schemas.manifest import Shape
 from schemas.records import TREATMENTS, Cleaning
@@ -30,20 +30,26 @@ class Prepared:
     cleaning: Cleaning
     log: list[dict[str, str]]  # names real meters
 
-    def require_enough(self) -> None:
+    def shortfall(self) -> str | None:
+        """Why the days are not enough to train on, if they are not."""
         if len(self.days) < FEWEST_DAYS:
-            raise InputError(f"too short to train on, which takes {FEWEST_DAYS}: {self.cleaning}")
+            return f"too short to train on, which takes {FEWEST_DAYS}: {self.cleaning}"
         if np.count_nonzero(np.ptp(self.days.values, axis=1)) < FEWEST_VARIED_DAYS:
-            raise InputError(
+            return (
                 f"fewer than {FEWEST_VARIED_DAYS} days have values that change, which is too few "
                 "to learn from without giving those days away"
             )
+        return None
+
+    def require_enough(self) -> None:
+        if reason := self.shortfall():
+            raise InputError(reason)
 
 
 def prepare(readings: Readings) -> Prepared:
     step = _model_step(readings)
     codes = readings.table["meter_id"].cat.codes.to_numpy(np.int32)
-    starts = np.flatnonzero(np.append(True, codes[1:] != codes[:-1]))
+    starts = run_starts(codes)
     ids = list(readings.table["meter_id"].cat.categories[codes[starts]])
     grid = _grid(
         readings,
@@ -107,7 +113,7 @@ def _lifeless(grid: Days, usable: Bools) -> tuple[Bools, Bools]:
 
 def _log(grid: Days, actions: Ints, ids: list[str]) -> list[dict[str, str]]:
     """The longest stretches of days that were not whole. `actions` index `TREATMENTS`."""
-    starts = np.flatnonzero(np.diff(actions + len(TREATMENTS) * grid.series, prepend=-1))
+    starts = run_starts(actions + len(TREATMENTS) * grid.series)
     stretches = np.column_stack([starts, np.append(starts[1:], len(actions)) - 1])[
         actions[starts] > 0
     ]
@@ -151,8 +157,7 @@ def _grid(readings: Readings, series: Ints, step: int) -> Days:
     if own >= 900 and (off_grid := wall % own != 0).any():
         raise InputError(
             f"{np.count_nonzero(off_grid):,} timestamps are off the local {own // 60}-minute "
-            "grid, the "
-            f"first at {readings.table['timestamp'][off_grid].min()}"
+            f"grid, the first at {readings.table['timestamp'][off_grid].min()}"
         )
     if lengths.max() > own:
         # A reading that spans several intervals, or straddles two, is shared out in pieces.
@@ -164,7 +169,7 @@ def _grid(readings: Readings, series: Ints, step: int) -> Days:
             series.repeat(pieces),
         )
     slots = wall // (step * 60)
-    starts = np.flatnonzero(np.diff(series, prepend=-1))
+    starts = run_starts(series)
     first = np.minimum.reduceat(slots, starts) // width
     lengths = np.maximum.reduceat(slots, starts) // width - first + 1
     if (size := int(lengths.sum()) * width) > MOST_VALUES:

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from tasks.ingest.intervals import OTHER_SERIES, keys
-from tasks.ingest.prepare import FEWEST_DAYS, Prepared
+from tasks.ingest.prepare import Prepared
 from tasks.ingest.readings import Readings
 
 
@@ -46,5 +46,5 @@ def summarise(readings: Readings, prepared: Prepared) -> dict[str, Any]:
         **amount,
         "missing": _missing(table),
         "days": prepared.cleaning.model_dump(),
-        "enough_to_train": len(prepared.days) >= FEWEST_DAYS,
+        "enough_to_train": not prepared.shortfall(),
     }

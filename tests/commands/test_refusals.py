@@ -91,3 +91,11 @@ def test_quick_commands_import_neither_tensorflow_nor_prefect(meter, tmp_path, a
         "assert not {'tensorflow', 'prefect'} & set(sys.modules)"
     )
     assert subprocess.run([sys.executable, "-c", program], cwd=tmp_path).returncode == 0
+
+
+def test_check_agrees_with_run_that_an_idle_series_is_not_enough(command, tmp_path):
+    home = simulate_load(100)
+    home.loc[6 * 24 :, "load_kw"] = 0.0
+    home.to_csv(tmp_path / "idle.csv", index=False)
+    assert json.loads(command("check", "idle.csv", "--json")[1])["enough_to_train"] is False
+    assert "fewer than 25 days have values that change" in command("check", "idle.csv")[1]
