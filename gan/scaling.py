@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.special import ndtr, ndtri
 
-from gan.data import Bools, Days, Floats, Ints
+from gan.data import Bools, Days, Floats, Ints, run_starts
 from gan.family import Arrays
 from gan.quantiles import SCORES, quantile_table
 
@@ -41,7 +41,7 @@ def robust_bounds(values: Floats, series: Ints | None = None) -> tuple[Floats, F
 
 def _fleet_top(days: Floats, series: Ints | None) -> Floats:
     top = _robust_top(days)
-    starts = np.flatnonzero(np.diff([0] if series is None else series, prepend=-1))
+    starts = run_starts(np.zeros(1, int) if series is None else series)
     if len(starts) < FEWEST_METERS:
         return top
     peaks = np.sort(np.maximum.reduceat(days, starts), axis=0)[::-1]

@@ -238,6 +238,13 @@ class Dataset(Reading, Modelling):
     keep_history: bool = True
     """Whether readings stay in the private snapshot once the source no longer has them."""
 
+    @property
+    def address(self) -> str:
+        """The source, or what env:NAME stands for. It may hold a password, or be empty if unset."""
+        if not self.source.startswith("env:"):
+            return self.source
+        return os.environ.get(self.source.removeprefix("env:"), "").strip()
+
     @model_validator(mode="after")
     def _limits_make_sense(self) -> Self:
         if self.cap is not None and self.floor is not None and self.cap <= self.floor:

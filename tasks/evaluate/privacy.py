@@ -4,7 +4,7 @@ from functools import partial
 
 import numpy as np
 
-from gan.data import Bools, Floats, Ints, means_by
+from gan.data import Bools, Floats, Ints, means_by, run_starts
 from tasks.evaluate.copies import NEAR_COPY, Originals, closeness, shapes
 from tasks.evaluate.neighbours import distances, nearest, varied
 from tasks.evaluate.samples import (
@@ -63,7 +63,7 @@ def _nearness(gaps: Floats, groups: Ints, trained: int) -> Estimates:
     """`gaps` is (synthetic, real). Groups numbered below `trained` were trained on."""
     rng, count = np.random.default_rng(0), int(groups.max()) + 1
     order = np.argsort(groups, kind="stable")
-    starts = np.flatnonzero(np.diff(groups[order], prepend=-1))
+    starts = run_starts(groups[order])
     to_group = np.minimum.reduceat(gaps.T[order], starts).astype(np.float32)
     size = min(trained, count - trained)
 

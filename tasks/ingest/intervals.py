@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from gan.data import Ints
+from gan.data import Ints, run_starts
 from schemas.errors import InputError
 
 USUAL_STEPS = (60, 300, 600, 900, 1800, 3600)  # seconds
@@ -53,7 +53,7 @@ def lengths(table: pd.DataFrame, *, at_end: bool) -> Ints:
     usual = int(
         pd.Series(np.where(sample > 270, (sample + 15) // 30 * 30, sample)).value_counts().index[0]
     )
-    starts = np.flatnonzero(np.append(True, distances[1:] != distances[:-1]))
+    starts = run_starts(distances)
     steps, counts = distances[starts], np.diff(starts, append=len(distances))
     steady = np.isin(steps, USUAL_STEPS) & (steps * counts >= SHORTEST_STRETCH)
     if (steps[steady] == usual).all():

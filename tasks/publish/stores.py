@@ -37,18 +37,14 @@ def check_stores(stores: Config) -> None:
         )
     if stores.scheduler and not all("://" in one for one in (stores.out, stores.private)):
         raise InputError("a cluster shares no disk with this machine, so both stores must be on S3")
-    sources = [dataset.source for dataset in stores.datasets.values()]
-    if any(_place(_address(source)).is_relative_to(out) for source in sources):
+    sources = [dataset.address for dataset in stores.datasets.values()]
+    if any(_place(source).is_relative_to(out) for source in sources):
         raise InputError(f"the public store {stores.out} holds the real data; choose another --out")
     try:
         for store in open_stores(stores):
             store.check()
     except StoreError as error:
         raise InputError(str(error)) from None
-
-
-def _address(source: str) -> str:
-    return os.environ.get(source[4:], source) if source.startswith("env:") else source
 
 
 def _place(location: str) -> PurePath:

@@ -1,17 +1,13 @@
 """Where a dataset's source is, and which kind of source answers for it."""
 
-import os
-
 from schemas.errors import InputError
 from schemas.settings import Dataset
 
 
 def address_of(dataset: Dataset) -> str:
     """The result may hold a password, so it belongs in no message."""
-    if not dataset.source.startswith("env:"):
-        return dataset.source
-    if address := os.environ.get(dataset.source.removeprefix("env:"), "").strip():
-        return address
+    if dataset.address or not dataset.source.startswith("env:"):
+        return dataset.address
     raise InputError("the environment variable that should hold the source's address is not set")
 
 
