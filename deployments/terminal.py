@@ -15,7 +15,7 @@ from rich.progress import (
 )
 from rich.table import Column, Table
 
-PIPE_WIDTH = 160
+PIPE_WIDTH, ROOMY_WIDTH = 160, 120
 
 out = Console(markup=False, highlight=False, emoji=False)
 err = Console(markup=False, highlight=False, emoji=False, stderr=True)
@@ -33,8 +33,14 @@ def complain(text: str) -> None:
 
 
 def show_table(header: Iterable[str], rows: Iterable[Iterable[str]]) -> None:
-    columns = (Column(name, overflow="fold") for name in header)
-    table = Table(*columns, box=box.SIMPLE_HEAD, collapse_padding=True, pad_edge=False)
+    # On a narrow terminal, headings break between words, so that no word or figure has to.
+    narrow = out.width < ROOMY_WIDTH
+    names = (name.replace(" ", "\n").replace("-", "-\n") if narrow else name for name in header)
+    columns = (Column(name, overflow="fold") for name in names)
+    padding = (0, 0 if narrow else 1)
+    table = Table(
+        *columns, box=box.SIMPLE_HEAD, padding=padding, collapse_padding=True, pad_edge=False
+    )
     for row in rows:
         table.add_row(*row)
     out.print(table)
