@@ -20,7 +20,8 @@ def main(arguments: list[str]) -> int:
             sys.exit("Cannot install uv; check that pip can reach its package index.")
     command, folder = ["wattloom", *arguments], Path.cwd()
     if arguments[:1] == ["test"]:
-        command, folder = ["pytest", "-n", "2", "--dist", "loadfile", *arguments[1:]], ROOT
+        command = ["pytest", "-n", "2", "--dist", "loadfile", *arguments[1:]]
+        folder = ROOT
     child = subprocess.Popen([UV, "run", "--locked", "--project", ROOT, *command], cwd=folder)
     # Ctrl-C reaches the child too, which needs time to stop its servers.
     signal.signal(signal.SIGINT, signal.SIG_IGN)

@@ -44,10 +44,8 @@ def scores(prepared, seed):
     days, meters = prepared.days, prepared.shape.meters
     unit = days.series if meters else np.arange(len(days))
     held = np.random.default_rng(seed).permutation(unit.max() + 1)[unit] % 2 == 1
-    real, model = (
-        Real.of(days[~held], days[held]),
-        fit("loom", days[~held], Training(seed=seed), lambda _: None),
-    )
+    real = Real.of(days[~held], days[held])
+    model = fit("loom", days[~held], Training(seed=seed), lambda _: None)
     made = real.like(Scenarios(model, prepared.shape, seed).days(1))
     found = realism_scores(real, made) | (coincidence_scores(real, made) if meters else {})
     return {name: found[name].value for name in SHOWN if name in found}

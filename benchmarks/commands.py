@@ -19,7 +19,8 @@ def best(*command, times=5):
 
 
 def start(folder):
-    cost, pandas = best(WATTLOOM, "--help"), best(sys.executable, "-c", "import pandas")
+    cost = best(WATTLOOM, "--help")
+    pandas = best(sys.executable, "-c", "import pandas")
     yield "--help", cost, cost.wall / pandas.wall, 1, "importing pandas"
     simulate_load(1440).to_csv(folder / "home.csv", index=False)
     for warm in range(2):

@@ -50,7 +50,8 @@ def main():
     parser.add_argument("--seeds", type=int, default=5)
     arguments = parser.parse_args()
     for file in arguments.files:
-        prepared, withheld = prepare(read_readings(file, Reading())), Counter()
+        prepared = prepare(read_readings(file, Reading()))
+        withheld = Counter()
         for seed in range(arguments.seeds):
             for name, verdict in trial(prepared, seed, cheats=CHEATS):
                 withheld[name] += bool(verdict.reason)

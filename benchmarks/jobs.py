@@ -31,10 +31,8 @@ def main(file, *models):
         config = Config(
             out=f"{folder}/out", private=f"{folder}/private", datasets={"data": dataset}
         )
-        data, private = (
-            ingest("data", dataset, config.private, hold_out=True),
-            open_stores(config)[1],
-        )
+        data = ingest("data", dataset, config.private, hold_out=True)
+        private = open_stores(config)[1]
         for name, job in plan_jobs(data, dataset).items():
             trained = train(job, Path(folder), lambda _: None)
             trained, scoring = here(score_job, job, trained, private)

@@ -62,7 +62,8 @@ def gradient_penalty(
 def train_conv_wgan_gp(days: np.ndarray, epochs: int, progress: Callable[[float], None]) -> None:
     """Train at the settings of Table 5 on days (days, steps) scaled to between 0 and 1."""
     batch, latent_size, critic_steps, penalty_weight = 128, 16, 10, 2.0
-    generator, critic = conv_generator(latent_size, days.shape[1]), conv_critic(days.shape[1])
+    generator = conv_generator(latent_size, days.shape[1])
+    critic = conv_critic(days.shape[1])
     generator_adam, critic_adam = adam(), adam()
 
     @tf.function

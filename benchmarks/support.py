@@ -63,5 +63,6 @@ def here(function, *arguments, **options):
     """Return the result of a call in this process, and its cost. Memory is that at the end."""
     wall, cpu = time.perf_counter(), time.process_time()
     result = function(*arguments, **options)
-    wall, cpu = time.perf_counter() - wall, time.process_time() - cpu
+    wall = time.perf_counter() - wall
+    cpu = time.process_time() - cpu
     return result, Cost(wall, cpu, psutil.Process().memory_info().rss / 1e9)

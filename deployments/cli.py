@@ -46,13 +46,13 @@ ConfigFlag = Annotated[
 ]
 JsonFlag = Annotated[bool, Parameter(help="Print JSON for another program.")]
 # Frozen, so they can serve as defaults; `model_construct` leaves building validators until used.
-READING, MODELLING, SAMPLING = (
-    Reading.model_construct(),
-    Modelling.model_construct(),
-    Sampling.model_construct(),
-)
-PUBLISHING, FRESHNESS = Publishing.model_construct(), Freshness.model_construct()
-STORES, COMPUTE = Stores.model_construct(), Compute.model_construct()
+READING = Reading.model_construct()
+MODELLING = Modelling.model_construct()
+SAMPLING = Sampling.model_construct()
+PUBLISHING = Publishing.model_construct()
+FRESHNESS = Freshness.model_construct()
+STORES = Stores.model_construct()
+COMPUTE = Compute.model_construct()
 
 
 @app.command

@@ -37,7 +37,8 @@ def prefect_server(host: str = LOOPBACK, port: int = 0) -> Iterator[Callable[[],
             f"cannot listen on {host}:{port}: {os.strerror(abs(error.errno or 0))}"
         ) from None
     near = LOOPBACK if host == "0.0.0.0" else host
-    url, log = f"http://{near}:{port}/api", prefect_home() / f"server-{mode}.log"
+    url = f"http://{near}:{port}/api"
+    log = prefect_home() / f"server-{mode}.log"
     direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
 
     def wait() -> None:

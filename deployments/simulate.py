@@ -35,15 +35,15 @@ def simulate_load(
     rng = np.random.default_rng(seed)
     stamps = _clock(days, step_minutes, start, timezone)
     size, per_hour = len(stamps), 60 / step_minutes
-    hours, weekend = (
-        np.asarray(stamps.hour + stamps.minute / 60),
-        np.asarray(stamps.day_of_week >= 5),
-    )
+    hours = np.asarray(stamps.hour + stamps.minute / 60)
+    weekend = np.asarray(stamps.day_of_week >= 5)
     winter = np.cos(2 * np.pi * (np.asarray(stamps.day_of_year) - 15) / 365)
     cold = np.maximum(winter + 0.5 * _drift(rng, size, 72 * per_hour) + 0.3, 0)
     loads = []
     for _ in range(meters):
-        scale, heating, early = rng.lognormal(0, 0.35), rng.uniform(0, 0.5), rng.normal(0, 0.8)
+        scale = rng.lognormal(0, 0.35)
+        heating = rng.uniform(0, 0.5)
+        early = rng.normal(0, 0.8)
         habits = 0.7 * _bump(hours, 7 + early + 2 * weekend, 1.2) + 1.3 * _bump(
             hours, 19 + early, 2
         )
@@ -75,10 +75,8 @@ def simulate_prices(
     rng = np.random.default_rng(seed)
     stamps = _clock(days, step_minutes, start, "Europe/Istanbul")
     size, per_hour = len(stamps), 60 / step_minutes
-    hours, weekend = (
-        np.asarray(stamps.hour + stamps.minute / 60),
-        np.asarray(stamps.day_of_week >= 5),
-    )
+    hours = np.asarray(stamps.hour + stamps.minute / 60)
+    weekend = np.asarray(stamps.day_of_week >= 5)
     shape = 0.8 + (0.3 * _bump(hours, 9, 2) + 0.45 * _bump(hours, 19, 2.5)) * (1 - 0.5 * weekend)
     swings = 0.15 * _drift(rng, size, 240 * per_hour) + 0.08 * _drift(rng, size, 4 * per_hour)
     spikes = rng.exponential(0.6, size) * (rng.random(size) < 0.004)

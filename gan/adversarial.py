@@ -36,9 +36,11 @@ def fit(row: Gan, days: Days, training: Training, progress: Progress) -> Fitted:
 
 def sampler(row: Gan, fitted: Fitted) -> Sampler:
     grow_gpu_memory()
-    steps, latent_size = int(fitted.settings["steps"]), int(fitted.settings["latent_size"])
+    steps = int(fitted.settings["steps"])
+    latent_size = int(fitted.settings["latent_size"])
     scale: scaling.Scaling = getattr(scaling, row.scaling)
-    scaler, weights = within("scaling/", fitted.arrays), within("generator/", fitted.arrays)
+    scaler = within("scaling/", fitted.arrays)
+    weights = within("generator/", fitted.arrays)
     network = Network(getattr(generators, row.generator), steps, seeded(0), saved=weights)
     compiled = tf.function(network.build(latent_size).__call__, jit_compile=True, autograph=False)
 

@@ -191,7 +191,8 @@ def _mix(word: tf.Tensor) -> tf.Tensor:
 
 def batch_norm(run: Pass, name: str, x: tf.Tensor) -> tf.Tensor:
     weight, shape = run.network.weight, (x.shape[0],)
-    scale, offset = weight(f"{name}.scale", shape, ones), weight(f"{name}.offset", shape, zeros)
+    scale = weight(f"{name}.scale", shape, ones)
+    offset = weight(f"{name}.offset", shape, zeros)
     return _normalised(run, name, x, _along_channels(scale, x), _along_channels(offset, x))
 
 
@@ -214,7 +215,8 @@ def _normalised(
         for moving, now in zip((mean, variance), moments, strict=True):
             moving.assign(moving * NORM_MOMENTUM + now * (1 - NORM_MOMENTUM))
         mean, variance = moments
-    mean, variance = _along_channels(mean, x), _along_channels(variance, x)
+    mean = _along_channels(mean, x)
+    variance = _along_channels(variance, x)
     return tf.nn.batch_normalization(x, mean, variance, offset, scale, NORM_EPSILON)
 
 

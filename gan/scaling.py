@@ -35,7 +35,8 @@ def robust_bounds(values: Floats, series: Ints | None = None) -> tuple[Floats, F
     """
     days = values.reshape(len(values), -1)
     # Subtracting from zero, unlike negating, never leaves a -0.0.
-    low, high = 0 - _fleet_top(0 - days, series), _fleet_top(days, series)
+    low = 0 - _fleet_top(0 - days, series)
+    high = _fleet_top(days, series)
     return np.minimum(low, high).reshape(values.shape[1:]), high.reshape(values.shape[1:])
 
 

@@ -108,7 +108,9 @@ class Trainer:
         )
 
     def _draw_rows(self) -> Ints:
-        count, steps, size = len(self.days), self.row.critic_steps + 1, self.row.batch_size
+        count = len(self.days)
+        steps = self.row.critic_steps + 1
+        size = self.row.batch_size
         if self.row.epoch_days is None:
             return self.rng.integers(count, size=(1, steps, size))
         order = self.rng.choice(count, min(count, self.row.epoch_days), replace=False)
@@ -120,7 +122,8 @@ class Trainer:
         critic = partial(self.critic, training=True, key=batch.keys[0], classes=batch.classes)
         if self.row.joint_batch:
             # Batch norm of each kind apart would hide a wrong level or spread from the critic.
-            days, classes = tf.concat([batch.real, fake], 0), tf.concat([batch.classes] * 2, 0)
+            days = tf.concat([batch.real, fake], 0)
+            classes = tf.concat([batch.classes] * 2, 0)
             scores = tf.split(critic(days, classes=classes), 2)
         else:
             scores = critic(batch.real), critic(fake, key=batch.keys[1])

@@ -27,12 +27,15 @@ def certificate(tmp_path_factory):
     from cryptography.hazmat.primitives import hashes, serialization
     from cryptography.hazmat.primitives.asymmetric import ec
 
-    key, now = ec.generate_private_key(ec.SECP256R1()), datetime.now(UTC)
-    name, day = x509.Name.from_rfc4514_string("CN=loopback"), timedelta(days=1)
+    key = ec.generate_private_key(ec.SECP256R1())
+    now = datetime.now(UTC)
+    name = x509.Name.from_rfc4514_string("CN=loopback")
+    day = timedelta(days=1)
     hosts = x509.SubjectAlternativeName([x509.IPAddress(ip_address("127.0.0.1"))])
     builder = x509.CertificateBuilder(name, name, key.public_key(), 1, now - day, now + day)
     signed = builder.add_extension(hosts, critical=False).sign(key, hashes.SHA256())
-    pem, path = serialization.Encoding.PEM, tmp_path_factory.mktemp("tls") / "loopback.pem"
+    pem = serialization.Encoding.PEM
+    path = tmp_path_factory.mktemp("tls") / "loopback.pem"
     secret = key.private_bytes(pem, serialization.PrivateFormat.PKCS8, serialization.NoEncryption())
     path.write_bytes(signed.public_bytes(pem) + secret)
     return path

@@ -101,10 +101,8 @@ def release_in_process(table, folder, name="home", made=None, started=None, **se
         out=str(folder / "synthetic"), private=str(folder / ".wattloom"), datasets={name: dataset}
     ).resolved()
     ((name, dataset),) = config.datasets.items()
-    data, private = (
-        ingest(name, dataset, config.private, hold_out=not dataset.horizon),
-        open_stores(config)[1],
-    )
+    data = ingest(name, dataset, config.private, hold_out=not dataset.horizon)
+    private = open_stores(config)[1]
     jobs = {}
     for model, job in plan_jobs(data, dataset).items():
         if isinstance(job, Failure):

@@ -50,7 +50,8 @@ def _show(name: str, outcome: Outcome, config: Config) -> None:
         say(f"\n{name}: {outcome.data.cleaning}")
     if not outcome.release:
         return
-    manifest, (out, private) = outcome.release.manifest, open_stores(config)
+    manifest = outcome.release.manifest
+    out, private = open_stores(config)
     board, titles = leaderboard(manifest), headline(manifest)
     rows = [
         [

@@ -17,10 +17,8 @@ def status(config: Config) -> int:
             faults += [f"{name} has no release"] if config.datasets else []
             continue
         manifest = latest[0]
-        hours, best = (
-            (datetime.now(UTC) - manifest.created) / timedelta(hours=1),
-            manifest.models[str(manifest.best)],
-        )
+        hours = (datetime.now(UTC) - manifest.created) / timedelta(hours=1)
+        best = manifest.models[str(manifest.best)]
         scores = ", ".join(
             f"{title} {best.scores[key]:.2f}" for key, title in list(headline(manifest).items())[:2]
         )

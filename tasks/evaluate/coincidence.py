@@ -19,7 +19,8 @@ def coincidence_scores(real: Real, made: Sample) -> Estimates:
     for size in GROUP_SIZES:
         reference = real.held_out if real.held_out.units >= size else everyone
         if min(reference.units, made.units) >= size:
-            ours, theirs = peak_ratios(made, size), peak_ratios(reference, size)
+            ours = peak_ratios(made, size)
+            theirs = peak_ratios(reference, size)
             if len(ours) and len(theirs):
                 middle = float(np.median(theirs))
                 scores[f"peak_of_{size}"] = Estimate(

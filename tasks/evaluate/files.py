@@ -54,7 +54,8 @@ def evaluate_files(
             f"{FEWEST_DAYS} or more of {width}"
         )
     data, unseen = Real.of(*parts), holdout is not None
-    scores, reference = score(data, days, meters, unseen=unseen), baseline(data)
+    scores = score(data, days, meters, unseen=unseen)
+    reference = baseline(data)
     for name in () if dated else NEED_DATES:
         scores.scores.pop(name, None)
     return Evaluation(scores, reference, judge(scores, reference, privacy=True, unseen=unseen))

@@ -33,7 +33,8 @@ def std_difference(real: Floats, synthetic: Floats) -> float:
 def logistic_accuracy(real: Floats, synthetic: Floats) -> float:
     """Five-fold accuracy on equally many days of each; 0.5 is a coin toss."""
     size = min(len(real), len(synthetic), MOST_CLASSIFIED_DAYS)
-    rows, labels = np.vstack([real[:size], synthetic[:size]]), np.repeat([0, 1], size)
+    rows = np.vstack([real[:size], synthetic[:size]])
+    labels = np.repeat([0, 1], size)
     return float(cross_val_score(LogisticRegression(max_iter=1000), rows, labels, cv=5).mean())
 
 

@@ -14,7 +14,8 @@ def varied(days: Floats) -> Bools:
 
 def distances(queries: Floats, reference: Floats) -> Floats:
     """Euclidean, (queries, reference)."""
-    queries, reference = queries.astype(float), reference.astype(float)
+    queries = queries.astype(float)
+    reference = reference.astype(float)
     squares = np.square(queries).sum(axis=1)[:, None] + np.square(reference).sum(axis=1)
     return np.asarray(np.sqrt(np.maximum(squares - 2 * queries @ reference.T, 0)))
 

@@ -27,7 +27,8 @@ def as_paths(sample: Days) -> Floats:
 
 def risk_figures(sample: Days, history: Days, cap: float) -> dict[str, float]:
     paths = as_paths(sample).astype(float)
-    baseload, step_hours = paths.mean(axis=(1, 2)), 24 / paths.shape[2]
+    baseload = paths.mean(axis=(1, 2))
+    step_hours = 24 / paths.shape[2]
     figures = {"baseload": baseload.mean()}
     for percent in (95, 99):
         for side, sign in (("high", 1), ("low", -1)):
@@ -50,7 +51,8 @@ def risk_figures(sample: Days, history: Days, cap: float) -> dict[str, float]:
                 strict=True,
             )
         )
-    recent, flat = history.values[-RECENT_DAYS:], paths.reshape(len(paths), -1)
+    recent = history.values[-RECENT_DAYS:]
+    flat = paths.reshape(len(paths), -1)
     figures["spike_price"] = recent.mean() + SPIKE_DEVIATIONS * recent.std()
     figures["spikes"], figures["spike_hours"] = spells(flat > figures["spike_price"], step_hours)
     if np.isfinite(cap):

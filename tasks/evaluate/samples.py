@@ -102,10 +102,8 @@ class Real:
         parts = zip(vars(train).values(), vars(held_out).values(), strict=True)
         joined = Days(*map(np.concatenate, parts))
         order = np.lexsort((joined.dates, joined.series))
-        pool, by_meter = (
-            joined[order],
-            len(held_out) > 0 and not np.isin(held_out.series, train.series).any(),
-        )
+        pool = joined[order]
+        by_meter = len(held_out) > 0 and not np.isin(held_out.series, train.series).any()
         held = order >= len(train)
         return cls(*(Sample(pool, np.flatnonzero(rows), by_meter) for rows in (~held, held)))
 

@@ -53,5 +53,6 @@ def _likeness(real: Real, made: Sample, fleet: Sample) -> Estimates:
 
 def add(scores: Scores, estimates: Estimates) -> Scores:
     for name, (value, error) in estimates.items():
-        scores.scores[name], scores.errors[name] = round(float(value), 4), round(float(error), 4)
+        scores.scores[name] = round(float(value), 4)
+        scores.errors[name] = round(float(error), 4)
     return scores

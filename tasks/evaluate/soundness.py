@@ -13,7 +13,8 @@ SAMPLE_DAYS = 500
 
 def soundness_scores(train: Sample, made: Sample) -> Estimates:
     """Each but the last is the synthetic over the real amount of one kind of variation."""
-    rng, size = np.random.default_rng(0), min(len(train), len(made), SAMPLE_DAYS)
+    rng = np.random.default_rng(0)
+    size = min(len(train), len(made), SAMPLE_DAYS)
     low, high = train.bounds
     ratios = []
     for _ in range(REPEATS):

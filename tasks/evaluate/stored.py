@@ -22,7 +22,8 @@ def load_real(data: Data, private: Store) -> Real:
 
 def score_job(job: Job, trained: Trained, private: Store) -> Trained:
     data = job.data
-    real, synthetic = load_real(data, private), unpack(private.read(trained.sample_key))
+    real = load_real(data, private)
+    synthetic = unpack(private.read(trained.sample_key))
     history, risk = real.train.pool[real.train.rows], {}
     if job.backtest:
         scores = backtest_scores(trained.weeks)

@@ -18,7 +18,8 @@ def usefulness_scores(real: Real, made: Sample) -> Estimates:
     size = min(len(made), len(train), LEARNING_DAYS)
     if min(len(test), size) < FEWEST_DAYS:
         return {}
-    test, floor = test.draw(rng), 0.01 * float(np.abs(train.values).mean()) or 1
+    test = test.draw(rng)
+    floor = 0.01 * float(np.abs(train.values).mean()) or 1
     inputs, targets = _problem(test, floor)
     errors = []
     for source in (made, train):

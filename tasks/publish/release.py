@@ -21,7 +21,8 @@ def make_release(
 ) -> Release:
     """If no model passes the gate, only the private store hears of it."""
     out, private = open_stores(config)
-    real, settings = load_real(data, private), config.datasets[data.dataset]
+    real = load_real(data, private)
+    settings = config.datasets[data.dataset]
     reference = Scores() if settings.horizon else baseline(real)
     release = assemble(data, jobs, reference, config, run)
     pages = reports(release, real, private)

@@ -22,10 +22,12 @@ def past_paths(
     """Yield each week's real days, the paths on those days, and the origin."""
     assert job.backtest
     # Today's cap and floor were not in force then.
-    training, model = replace(job.training, horizon=7, cap=None, floor=None), None
+    training = replace(job.training, horizon=7, cap=None, floor=None)
+    model = None
     for week in range(job.backtest.weeks):
         dates = np.datetime64(job.backtest.start) + 7 * week + np.arange(7)
-        history, real = days[days.dates < dates[0]], days[np.isin(days.dates, dates)]
+        history = days[days.dates < dates[0]]
+        real = days[np.isin(days.dates, dates)]
         if model is None or week % REFIT_WEEKS == 0:
             model = fit(job.model, history, training, lambda _: None)
         if len(real):

@@ -10,7 +10,8 @@ TRAINING_SHARE = 0.95  # of a job's progress bar
 
 
 def run_job(job: Job, progress: Callable[[float], None], interrupt: Callable[[], None]) -> Trained:
-    store, key = open_store(job.data.private, private=True), job.key("job.json")
+    store = open_store(job.data.private, private=True)
+    key = job.key("job.json")
     if done := store.read_tagged(key):
         return Trained.from_bytes(done[0], key)
     trained = supervise(job, lambda share: progress(share * TRAINING_SHARE), interrupt)

@@ -52,7 +52,8 @@ def sample(private: Store, dataset: str, options: Sampling, path: Path) -> str:
 
 
 def _span(shape: Shape, options: Sampling, horizon: int | None) -> Shape:
-    first, days = options.start or shape.first_day, options.days or shape.days
+    first = options.start or shape.first_day
+    days = options.days or shape.days
     if horizon and (first != shape.first_day or days > horizon):
         raise InputError(f"these paths start on {shape.first_day} and last up to {horizon} days")
     if first.year < FIRST_YEAR or days > (date(LAST_YEAR, 1, 1) - first).days:

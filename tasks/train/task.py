@@ -22,7 +22,9 @@ from tasks.train.job import run_job
 
 @pipeline_task
 def train_job(job: Job, label: str, minutes: float) -> Trained:
-    dataset, deadline, shown = job.data.dataset, time.monotonic() + 60 * minutes, 0
+    dataset = job.data.dataset
+    deadline = time.monotonic() + 60 * minutes
+    shown = 0
     bar: Any = create_progress_artifact(0, description=f"{dataset} × {label}")
 
     def progress(done: float) -> None:

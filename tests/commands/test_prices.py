@@ -20,7 +20,8 @@ def test_a_horizon_run_publishes_paths_from_the_end_of_the_data(market, command)
     arguments = "run market.csv --horizon 10 --cap 150 --epochs 3"
     arguments += " --model loom --model bootstrap --model copula"
     assert "copula was left out" in market(*arguments.split()).stderr
-    manifest, folder = market.latest("market-paths"), market.folder / "synthetic" / "market-paths"
+    manifest = market.latest("market-paths")
+    folder = market.folder / "synthetic" / "market-paths"
     models = manifest["models"]
     assert (manifest["horizon_days"], models["copula"]["status"]) == (10, "skipped")
     assert manifest["best"] == min(

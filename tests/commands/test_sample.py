@@ -7,7 +7,8 @@ from tests.support import release_in_process
 
 @pytest.fixture(scope="module")
 def private(tmp_path_factory):
-    folder, table = tmp_path_factory.mktemp("fleet"), simulate_load(28, meters=40)
+    folder = tmp_path_factory.mktemp("fleet")
+    table = simulate_load(28, meters=40)
     number = table["meter_id"].cat.codes
     table["tariff"] = (number % 2).map({0: "flat", 1: "night"}).mask(number == 3, "Mr Rare's own")
     release = release_in_process(table, folder, "homes", model=["loom"], attribute="Tariff")

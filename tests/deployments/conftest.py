@@ -18,7 +18,9 @@ class Cluster:
 
     def __init__(self, folder):
         (port,) = free_ports(1)
-        self.folder, self.address, self.processes = folder, f"tcp://127.0.0.1:{port}", []
+        self.folder = folder
+        self.address = f"tcp://127.0.0.1:{port}"
+        self.processes = []
         self._start("scheduler", "--port", port)
         for _ in range(2):
             self._start("worker", self.address, "--nthreads", 1, "--memory-limit", 0)
@@ -85,7 +87,9 @@ def consumer():
 
     @contextmanager
     def polling(location, dataset):
-        store, stop, seen = open_store(location), threading.Event(), []
+        store = open_store(location)
+        stop = threading.Event()
+        seen = []
 
         def poll():
             while not stop.wait(0.3):

@@ -48,7 +48,9 @@ class Hook(BaseHTTPRequestHandler):
 
 @pytest.fixture(scope="module")
 def served(stack, tmp_path_factory):
-    folder, location, (port,) = tmp_path_factory.mktemp("served"), fresh_location(), free_ports(1)
+    folder = tmp_path_factory.mktemp("served")
+    location = fresh_location()
+    (port,) = free_ports(1)
     simulate_load(100).to_csv(folder / "home.csv", index=False)
     simulate_prices(120).to_csv(folder / "market.csv", index=False)
     (folder / "tasks.py").write_text("raise SystemExit('the user\\'s own module was imported')")
@@ -165,10 +167,8 @@ def test_the_api_wants_the_password(served):
 
 def test_the_form_starts_a_trial_whose_page_has_its_tasks_and_summary(served, browser, tmp_path):
     before = open_store(served.out).read("home/latest.json")
-    page, base = (
-        browser.new_page(viewport={"width": 1300, "height": 1300}),
-        f"http://127.0.0.1:{served.port}",
-    )
+    page = browser.new_page(viewport={"width": 1300, "height": 1300})
+    base = f"http://127.0.0.1:{served.port}"
     page.goto(base)
     page.get_by_placeholder(re.compile("admin:pass")).fill(LOGIN)
     page.keyboard.press("Enter")

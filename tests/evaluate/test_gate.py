@@ -69,6 +69,7 @@ def test_days_that_many_share_are_not_copies():
     ],
 )
 def test_broken_output_is_withheld_even_without_the_privacy_checks(spoil, fault):
-    real, fresh = Real.of(*split(simulated(days=200))), simulated(days=200, start="2024-01-02").days
+    real = Real.of(*split(simulated(days=200)))
+    fresh = simulated(days=200, start="2024-01-02").days
     assert verdict(real, fresh, privacy=False).reason is None
     assert fault in verdict(real, changed(fresh, spoil(fresh.values)), privacy=False).reason

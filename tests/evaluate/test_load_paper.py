@@ -15,7 +15,8 @@ def test_a_shift_moves_wasserstein_mean_and_errors_by_its_size_and_leaves_the_sp
 
 
 def test_two_point_distributions_give_their_known_distances():
-    real, synthetic = np.array([[0.0], [1.0]]), np.array([[0.0], [0.0]])
+    real = np.array([[0.0], [1.0]])
+    synthetic = np.array([[0.0], [0.0]])
     assert paper.wasserstein(real, synthetic) == 0.5
     assert paper.std_difference(real, synthetic) == 0.5
     assert paper.rmse(real, synthetic) == pytest.approx(0.5**0.5)

@@ -29,7 +29,8 @@ def test_spells_are_counted_within_each_path():
 
 
 def test_breaches_are_counted_on_their_own_side():
-    paths, origin = NORMAL[::100].reshape(-1, 1, 1), np.datetime64("2024-01-01")
+    paths = NORMAL[::100].reshape(-1, 1, 1)
+    origin = np.datetime64("2024-01-01")
     found = backtest_scores(
         [judge_week(origin, paths, np.full((1, 1), real)) for real in (0, 2, 3, -2)]
     ).scores

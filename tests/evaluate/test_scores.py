@@ -22,14 +22,17 @@ RNG = np.random.default_rng(0)
 
 
 def test_nearest_agrees_with_a_full_search_across_blocks():
-    queries, reference = RNG.normal(size=(300, 5)), RNG.normal(size=(9000, 5))
+    queries = RNG.normal(size=(300, 5))
+    reference = RNG.normal(size=(9000, 5))
     expected = np.sort(distances(queries, reference), axis=1)
     for rank in (1, 4):
         np.testing.assert_allclose(nearest(queries, reference, rank)[0], expected[:, rank - 1])
 
 
 def test_the_weighted_auc_is_scikit_learns():
-    scores, labels, weights = RNG.integers(9, size=200), RNG.integers(2, size=200), RNG.random(200)
+    scores = RNG.integers(9, size=200)
+    labels = RNG.integers(2, size=200)
+    weights = RNG.random(200)
     expected = roc_auc_score(labels, scores, sample_weight=weights)
     assert area_under_curve(scores, labels)(weights) == pytest.approx(expected)
 
@@ -61,9 +64,12 @@ def test_trees_earn_nothing_by_recognising_meters():
 
 def test_shuffled_days_lose_only_what_links_days():
     prepared = simulated(days=28, meters=130)
-    real, days = Real.of(*split(prepared)), simulated(days=28, meters=130, seed=1).days
+    real = Real.of(*split(prepared))
+    days = simulated(days=28, meters=130, seed=1).days
     shuffled = Days(RNG.permutation(days.values), days.dates, days.series)
-    good, bad, reference = score(real, days, 130), score(real, shuffled, 130), baseline(real)
+    good = score(real, days, 130)
+    bad = score(real, shuffled, 130)
+    reference = baseline(real)
     assert set(TITLES) <= set(good.errors) & set(reference.errors) | {
         "peak_of_100",
         "ks",
@@ -77,10 +83,8 @@ def test_shuffled_days_lose_only_what_links_days():
 
 @pytest.mark.parametrize("meters", [1, 3, 100])
 def test_the_held_out_part_stays_as_data_grows(meters):
-    small, large = (
-        simulated(days=60, meters=meters),
-        simulated(days=90, meters=meters * 3 // 2, start="2023-12-20"),
-    )
+    small = simulated(days=60, meters=meters)
+    large = simulated(days=90, meters=meters * 3 // 2, start="2023-12-20")
 
     def membership(prepared):
         keys = zip(prepared.days.series, prepared.days.dates, strict=True)

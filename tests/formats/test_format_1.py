@@ -53,7 +53,8 @@ def test_a_release_opens_and_its_saved_model_draws_the_same_data(
         "again.parquet",
     )
     assert status == 0, err
-    then, now = pd.read_parquet(path), pd.read_parquet(tmp_path / "again.parquet")
+    then = pd.read_parquet(path)
+    now = pd.read_parquet(tmp_path / "again.parquet")
     pd.testing.assert_frame_equal(then.iloc[:, :-1], now.iloc[:, :-1])
     # Another processor may round otherwise, and a series then takes another turn.
     assert np.isclose(then.iloc[:, -1], now.iloc[:, -1], rtol=0.02, atol=0.002).mean() > 0.9

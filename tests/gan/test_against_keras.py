@@ -61,15 +61,15 @@ def with_masks(critic, key):
 
 def stock_losses(row, generator, critic, batch):
     fake = generator(batch.noise, training=True)
-    on_real, on_fake = with_masks(critic, KEYS[0]), with_masks(critic, KEYS[1])
-    real_scores, fake_scores = on_real(batch.real, True), on_fake(fake, True)
+    on_real = with_masks(critic, KEYS[0])
+    on_fake = with_masks(critic, KEYS[1])
+    real_scores = on_real(batch.real, True)
+    fake_scores = on_fake(fake, True)
     if row.loss == "cross_entropy":
         entropy = keras.losses.BinaryCrossentropy()
-        real_odds, fake_odds, ones = (
-            tf.sigmoid(real_scores),
-            tf.sigmoid(fake_scores),
-            tf.ones(BATCH),
-        )
+        real_odds = tf.sigmoid(real_scores)
+        fake_odds = tf.sigmoid(fake_scores)
+        ones = tf.ones(BATCH)
         return entropy(ones, real_odds) + entropy(0 * ones, fake_odds), entropy(ones, fake_odds)
     share = batch.uniform[:, :1]
     penalty = stock.gradient_penalty(with_masks(critic, KEYS[2]), batch.real, fake, share)
@@ -138,7 +138,8 @@ def test_outputs_losses_and_gradients_are_those_of_keras(name, steps):
 def test_an_optimiser_takes_the_steps_of_keras(name, make_reference):
     starts = [np.float32([[1, -2], [3, 0.5]]), np.float32([0.01])]
     ours, theirs = ([tf.Variable(start) for start in starts] for _ in range(2))
-    descent, reference = Descent(ours, getattr(optimisers, name), 2e-4), make_reference()
+    descent = Descent(ours, getattr(optimisers, name), 2e-4)
+    reference = make_reference()
     step = tf.function(lambda: descent.step(sum(tf.reduce_sum(weight**2) for weight in ours)))
     for _ in range(20):
         step()
@@ -152,7 +153,8 @@ def test_the_transposed_convolution_is_that_of_keras():
         return layers.unfolded(layers.transposed_conv(run, "conv", layers.folded(x, 6), 3))
 
     rng = np.random.default_rng(0)
-    ours, x = Network(body, 24, rng).build(12), rng.standard_normal((BATCH, 12), np.float32)
+    ours = Network(body, 24, rng).build(12)
+    x = rng.standard_normal((BATCH, 12), np.float32)
     kernel, bias = ours.arrays().values()
     theirs = keras.layers.Conv1DTranspose(3, 4, strides=2, padding="same")
     theirs.build((BATCH, 6, 2))

@@ -36,7 +36,8 @@ def office():
 
 def test_future_dates_follow_the_week_the_holidays_and_the_season(office):
     request = draw("2031-01-01", 365, scenarios=20)
-    means, kinds = office[1].sample(request).mean(axis=(0, 2)), weekdays(request.dates, "DE")
+    means = office[1].sample(request).mean(axis=(0, 2))
+    kinds = weekdays(request.dates, "DE")
     assert (
         max(means[kinds == 6].mean(), means[kinds == HOLIDAY].mean())
         < 0.15 * means[kinds < 5].mean()
@@ -50,7 +51,8 @@ def test_one_absence_is_not_replayed(office):
 
 
 def test_zeros_the_cap_and_the_resolution_are_kept(office):
-    real, made = office[0].values, office[1].sample(draw("2024-01-01", 730, scenarios=4))
+    real = office[0].values
+    made = office[1].sample(draw("2024-01-01", 730, scenarios=4))
     assert (made.min(), made.max()) == (0, 1.5)
     for level in (0, 1.5):
         assert np.mean(made == level) == pytest.approx(np.mean(real == level), abs=0.035)

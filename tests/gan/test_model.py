@@ -47,7 +47,8 @@ def trained(make_days):
 
 @pytest.mark.parametrize("name", SERIES_MODELS)
 def test_each_row_trains_and_samples_in_the_unit_of_the_data(trained, make_days, name):
-    model, real = trained(name), make_days(steps=STEPS.get(name, 24)).values
+    model = trained(name)
+    real = make_days(steps=STEPS.get(name, 24)).values
     made = model.sample(DRAW)
     assert (made.shape, made.dtype) == ((4, 301, real.shape[1]), np.float32)
     if name == "loom":  # bounded over the whole day, with a floor of zero

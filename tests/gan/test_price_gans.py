@@ -13,7 +13,8 @@ from gan.trainer import Trainer
 
 NAMES = [name for name, row in MODELS.items() if isinstance(row, PriceGan)]
 NETWORKS = {(MODELS[name].generator, MODELS[name].critic): name for name in NAMES}
-REAL, FAKE = np.float32([2, 0.5, -1]), np.float32([0.3, -2, 1])
+REAL = np.float32([2, 0.5, -1])
+FAKE = np.float32([0.3, -2, 1])
 
 
 def prepared(name, steps=24, count=40, **settings):
@@ -112,7 +113,8 @@ def test_wgan_clips_the_critic_alone():
 
 def probed(name, real, fake):
     """Return where the row's penalty looks at a critic of slope 3, and the penalty."""
-    seen, uniform = [], np.random.default_rng(0).random(real.shape, np.float32)
+    seen = []
+    uniform = np.random.default_rng(0).random(real.shape, np.float32)
     uniform[0, 1] = 0
 
     def critic(days):
@@ -168,7 +170,8 @@ def test_the_size_of_a_kernel_does_not_matter_and_attention_does(name):
 @pytest.mark.parametrize("heads", [attention.every_pair, attention.sparse_pairs])
 def test_attention_is_a_softmax_over_the_pairs_of_each_head(heads):
     rng = np.random.default_rng(0)
-    network, x = Network(None, 24, rng), rng.standard_normal((5, 6, 2), np.float32)
+    network = Network(None, 24, rng)
+    x = rng.standard_normal((5, 6, 2), np.float32)
     ours = attention.attend(Pass(network, False, None), "layer", tf.constant(x), heads)
     inward, outward = network.arrays().values()
     query, key, value = np.einsum("co,csb->osb", inward, x).reshape(3, -1, len(heads(6)), 6, 2)

@@ -40,7 +40,9 @@ def again(tmp_path, monkeypatch):
             first.data, first.jobs, config.model_copy(update=settings), run
         )
 
-    again.first, again.config, (again.out, again.private) = first, config, open_stores(config)
+    again.first = first
+    again.config = config
+    again.out, again.private = open_stores(config)
     return again
 
 

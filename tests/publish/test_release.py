@@ -72,7 +72,8 @@ def test_held_out_days_have_no_effect_on_the_output(tmp_path):
 def test_planted_days_show_neither_in_the_data_nor_in_the_report(tmp_path):
     values = HOME["load_kw"].to_numpy().reshape(-1, 24).copy()
     values[10::30] *= 20 * values.mean() / values[10::30].mean(axis=1, keepdims=True)
-    planted, ordinary_peak = values[10::30].round(3), HOME["load_kw"].max()
+    planted = values[10::30].round(3)
+    ordinary_peak = HOME["load_kw"].max()
     table = HOME.assign(load_kw=values.ravel().round(3))
     release = release_in_process(table, tmp_path, model=["copula", "vanilla-gan"], epochs=50)
     for job in release.jobs.values():

@@ -21,7 +21,9 @@ def pages(tmp_path_factory):
 @pytest.mark.parametrize("width", [1280, 375])
 @pytest.mark.parametrize("kind", ["index", "public", "private"])
 def test_a_page_stands_alone_and_keeps_names_as_text(browser, pages, kind, width):
-    page, troubles, requests = browser.new_page(viewport={"width": width, "height": 800}), [], []
+    page = browser.new_page(viewport={"width": width, "height": 800})
+    troubles = []
+    requests = []
     for event in ("console", "pageerror", "dialog"):
         page.on(event, lambda trouble: troubles.append(trouble))
     page.on("request", lambda request: requests.append(request.url))
