@@ -86,8 +86,9 @@ def stages(folder):
 
 
 def _stages(folder, meters, step):
+    from schemas.config import Config
     from schemas.records import Run
-    from schemas.settings import Config, Dataset
+    from schemas.settings import Dataset
     from tasks.evaluate.stored import score_job
     from tasks.ingest.dataset import ingest
     from tasks.publish.release import make_release

@@ -12,8 +12,9 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 from benchmarks.support import here
+from schemas.config import Config
 from schemas.records import Run
-from schemas.settings import Config, Dataset
+from schemas.settings import Dataset
 from tasks.arrays import unpack
 from tasks.evaluate.features import autocorrelation
 from tasks.evaluate.samples import Sample

@@ -10,9 +10,9 @@ from cyclopts import App, CycloptsError, Parameter, validators
 from pydantic import ValidationError
 
 from gan.table import MODELS
+from schemas.config import CONFIG_FILE, load_config
 from schemas.errors import InputError, WattloomError
 from schemas.settings import (
-    CONFIG_FILE,
     Compute,
     Freshness,
     Modelling,
@@ -21,13 +21,20 @@ from schemas.settings import (
     Sampling,
     Stores,
     explain,
-    load_config,
 )
 from tasks.startup import collect_less
+
+
+def _version() -> str:
+    from importlib.metadata import version
+
+    return version("wattloom")
+
 
 app = App(
     name="wattloom",
     help="Synthetic smart-meter data and electricity price scenarios.",
+    version=_version,
     default_parameter=Parameter(negative=()),
     result_action="return_value",
 )
@@ -215,6 +222,18 @@ def serve(
     from deployments.commands.serve import serve
 
     serve(config, host, port)
+
+
+@app.command
+def provision(*, buckets: tuple[str, str] | None = None, config: ConfigFlag = None) -> int:
+    """Put the deployments on a work pool of the Prefect server in PREFECT_API_URL.
+
+    Args:
+        buckets: Also create these two S3 buckets, for the public and the private store.
+    """
+    from deployments.commands.provision import provision
+
+    return provision(config, buckets)
 
 
 @app.command

@@ -8,17 +8,9 @@ x-wattloom: &wattloom
   cap_drop: [ALL]
   security_opt: ["no-new-privileges:true"]
 
-x-no-telemetry: &no-telemetry
-  DO_NOT_TRACK: "1"
-  PREFECT_SERVER_ANALYTICS_ENABLED: "false"
-  PREFECT_CLOUD_ENABLE_ORCHESTRATION_TELEMETRY: "false"
-  PREFECT_TELEMETRY_ENABLE_RESOURCE_METRICS: "false"
-  PREFECT_SERVER_UI_SHOW_PROMOTIONAL_CONTENT: "false"
-
 x-client: &client
   <<: *wattloom
   environment:
-    <<: *no-telemetry
     WATTLOOM_CONFIG: /site/wattloom.toml
     PREFECT_API_URL: http://prefect:4200/api
     PREFECT_API_AUTH_STRING: admin:${UI_PASSWORD:?}
@@ -55,7 +47,6 @@ services:
     restart: unless-stopped
     entrypoint: [prefect, server, start, --host, 0.0.0.0, --port, "4200"]
     environment:
-      <<: *no-telemetry
       PREFECT_SERVER_API_AUTH_STRING: admin:${UI_PASSWORD:?}
       PREFECT_SERVER_DATABASE_DRIVER: postgresql+asyncpg
       PREFECT_SERVER_DATABASE_HOST: postgres
@@ -109,7 +100,7 @@ services:
 
   provision:
     <<: *client
-    entrypoint: [python, -m, deployments.provision, --buckets, synthetic, private]
+    command: [provision, --buckets, synthetic, private]
     depends_on:
       prefect: {condition: service_healthy}
       seaweedfs: {condition: service_healthy}

@@ -6,7 +6,8 @@ whose module reads one.
 
 from typing import Any
 
-from schemas.settings import Config, Modelling, Publishing, served_config
+from schemas.config import Config, served_config
+from schemas.settings import Modelling, Publishing
 from tasks.report.task import notify
 
 

@@ -9,9 +9,9 @@ from typing import Any
 from deployments.environment import prepare_environment
 from deployments.server import prefect_server
 from flows.context import using
+from schemas.config import Config
 from schemas.errors import InputError
 from schemas.records import Outcome
-from schemas.settings import Config
 
 
 def launch(

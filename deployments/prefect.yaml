@@ -1,5 +1,5 @@
-# The deployments of `wattloom serve`, for a process work pool whose workers have Wattloom installed.
-# `python -m deployments.provision` applies this file, with the schedule of WATTLOOM_CONFIG.
+# `wattloom serve` serves these deployments, and `wattloom provision` puts them on a process work
+# pool whose workers have Wattloom installed. Both take the schedule from the config.
 name: wattloom
 pull: []
 
@@ -16,7 +16,7 @@ deployments:
     concurrency_limit:
       limit: 1
       collision_strategy: CANCEL_NEW
-      grace_period_seconds: 300
+      grace_period_seconds: 300  # after which a run that died frees its place
 
   - name: ad-hoc
     entrypoint: deployments.served.ad_hoc

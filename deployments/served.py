@@ -15,7 +15,8 @@ from flows.cluster import OnDemand
 from flows.context import using
 from flows.regenerate import regenerate
 from gan.table import MODELS
-from schemas.settings import Modelling, Sampling, served_config
+from schemas.config import served_config
+from schemas.settings import Modelling, Sampling
 from tasks.train.task import publish_sample
 
 NIGHT_SECONDS = 20 * 3600

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 
-from schemas.settings import Config
+from schemas.config import Config
 
 _CONFIG: ContextVar[Config] = ContextVar("config")
 

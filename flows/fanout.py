@@ -10,9 +10,9 @@ from prefect import Task
 from prefect.context import FlowRunContext
 from prefect.futures import PrefectFuture
 
+from schemas.config import Config
 from schemas.errors import WattloomError
 from schemas.records import Data, Failure, Job, Outcome
-from schemas.settings import Config
 from tasks.ingest.task import read_dataset
 from tasks.report.task import tell
 from tasks.train.plan import Plan

@@ -111,3 +111,6 @@ class Manifest(Shape, Record):
     models: dict[str, ModelResult]
     real: Scores  # what real data scores in a model's place
     versions: dict[str, str]
+
+    def standing(self, model: str) -> str:
+        return "best" if model == self.best else self.models[model].status

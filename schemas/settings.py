@@ -3,7 +3,6 @@
 import hashlib
 import os
 import re
-import tomllib
 import zoneinfo
 from datetime import date
 from pathlib import Path
@@ -23,10 +22,7 @@ from pydantic import (
 from gan.table import MODELS
 from schemas.errors import InputError
 
-CONFIG_VARIABLE = "WATTLOOM_CONFIG"
-CONFIG_FILE = Path("wattloom.toml")
 ONLY_PRICES = "paths are for prices only, since paths of load would start from private readings"
-PATHS = "-paths"
 Kind = Literal["load", "price"]
 
 
@@ -53,15 +49,8 @@ def _known_country(code: str) -> str:
     return code.upper()
 
 
-def _usable_name(name: str) -> str:
-    folder_like = name.isprintable() and name == name.strip() and not set(name) & set("/\\")
-    if not (folder_like and 0 < len(name) <= 80) or name.startswith(".") or name == "index.html":
-        raise ValueError("a dataset's name is a folder name of 1 to 80 characters, without slashes")
-    return name
-
-
 ModelName = Annotated[str, AfterValidator(_known_model)]
-DatasetName = Annotated[str, AfterValidator(_usable_name)]
+Zone = Annotated[str, AfterValidator(_known_zone)]
 Seed = Annotated[int, Field(ge=0, lt=2**31)]
 Count = Annotated[int, Field(ge=1, le=1_000_000)]
 
@@ -99,7 +88,7 @@ class Reading(Settings):
 
     kind: Kind | None = None
     """Meter readings (load) or electricity prices (price)."""
-    timezone: Annotated[str, AfterValidator(_known_zone)] | None = None
+    timezone: Zone | None = None
     """The zone whose days and clock the data follows, such as Europe/Berlin."""
     unit: str | None = None
     """W, kW, MW, Wh, kWh or MWh for load; a label such as EUR/MWh for prices."""
@@ -252,74 +241,6 @@ class Dataset(Reading, Modelling):
         if self.horizon and self.kind == "load":
             raise ValueError(ONLY_PRICES)
         return self
-
-
-class Config(Stores, Compute, Publishing, Freshness, Modelling):
-    """wattloom.toml. Modelling keys at the top are defaults for every dataset."""
-
-    cron: str = "30 2 * * *"
-    """When `wattloom serve` regenerates."""
-    cron_timezone: Annotated[str, AfterValidator(_known_zone)] = "UTC"
-    datasets: dict[DatasetName, Dataset] = {}
-
-    def resolved(self, *flags: Settings) -> Self:
-        """Apply flags over each dataset's own keys, and those over the defaults."""
-        given = {key: value for group in flags for key, value in group.given().items()}
-        shared = _part(self.given(), Modelling)
-        datasets = {
-            name: shared | dataset.given() | _part(given, Dataset)
-            for name, dataset in self.datasets.items()
-        }
-        named = {
-            name.removesuffix(PATHS) + PATHS if keys.get("horizon") else name: keys
-            for name, keys in datasets.items()
-        }
-        if len(named) < len(datasets):
-            raise InputError(
-                f"a dataset with a horizon is called NAME{PATHS}, and that name is taken"
-            )
-        return self.parse(self.given() | _part(given, Config) | {"datasets": named})
-
-    def only(self, datasets: dict[str, Dataset]) -> Self:
-        return self.parse(self.given() | {"datasets": datasets})
-
-
-def _part(values: dict[str, Any], group: type[Settings]) -> dict[str, Any]:
-    return {key: value for key, value in values.items() if key in group.model_fields}
-
-
-def load_config(path: Path | None) -> Config:
-    """Read the config, whose relative paths start at its own folder. The default may be absent."""
-    if path is None and not CONFIG_FILE.exists():
-        return Config()
-    path = path or CONFIG_FILE
-    try:
-        values = tomllib.loads(path.read_text(encoding="utf-8-sig"))
-    except OSError as error:
-        raise InputError(f"{path}: {error.strerror}") from None
-    except ValueError as error:
-        raise InputError(f"{path}: not valid TOML: {error}") from None
-    config = Config.parse(values, f"{path}: ")
-
-    def anchored(location: str) -> str:
-        if file := location.partition("sqlite:///")[2]:
-            return f"sqlite:///{Path(anchored(file)).resolve()}"
-        return str(path.parent / Path(location).expanduser()) if is_path(location) else location
-
-    datasets = {
-        name: dataset.model_copy(update={"source": anchored(dataset.source)})
-        for name, dataset in config.datasets.items()
-    }
-    stores = {"out": anchored(config.out), "private": anchored(config.private)}
-    return config.model_copy(update={"datasets": datasets, **stores})
-
-
-def served_config() -> Config:
-    path = Path(os.environ.get(CONFIG_VARIABLE, CONFIG_FILE)).resolve()
-    config = load_config(path).resolved()
-    if not config.datasets:
-        raise InputError(f"{path} lists no datasets")
-    return config
 
 
 def default_name(file: Path, kind: Kind) -> str:

@@ -1,20 +1,20 @@
 """Writing long tables to a file of the user's choice."""
 
-import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from itertools import chain
 from pathlib import Path
+from typing import BinaryIO
 
 import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet
 
 from schemas.errors import InputError, WattloomError
-from tasks.publish.store import scratch_name
+from tasks.publish.folder import explain_os_error, replacing
 
 
-def write_parquet(tables: Iterator[pd.DataFrame], path: Path) -> None:
+def write_parquet(tables: Iterator[pd.DataFrame], file: BinaryIO) -> None:
     parts = (pa.Table.from_pandas(table, preserve_index=False, nthreads=1) for table in tables)
     first = next(parts)
     text = pa.dictionary(pa.int32(), pa.string())
@@ -24,20 +24,18 @@ def write_parquet(tables: Iterator[pd.DataFrame], path: Path) -> None:
             for field in first.schema
         ]
     )
-    with pyarrow.parquet.ParquetWriter(path, schema) as writer:
+    with pyarrow.parquet.ParquetWriter(file, schema) as writer:
         for part in chain([first], parts):
             writer.write_table(part.cast(schema))
 
 
-def write_csv(tables: Iterator[pd.DataFrame], path: Path) -> None:
+def write_csv(tables: Iterator[pd.DataFrame], file: BinaryIO) -> None:
     for number, table in enumerate(tables):
         texts = {
             str(name): table[name].cat.rename_categories(_inert)
             for name in table.select_dtypes("category")
         }
-        table.assign(**texts).rename(columns=_inert).to_csv(
-            path, mode="a", header=number == 0, index=False
-        )
+        table.assign(**texts).rename(columns=_inert).to_csv(file, header=number == 0, index=False)
 
 
 def _inert(text: str) -> str:
@@ -57,14 +55,9 @@ def require_format(path: Path) -> None:
 def saving(tables: Iterator[pd.DataFrame], path: Path) -> Iterator[None]:
     """Write the tables, and put the file in place only if the block then succeeds."""
     require_format(path)
-    partial = path.with_name(scratch_name())
     try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        WRITERS[path.suffix.lower()](tables, partial)
-        yield
-        partial.replace(path)
+        with replacing(path) as file:
+            WRITERS[path.suffix.lower()](tables, file)
+            yield
     except OSError as error:
-        raise WattloomError(f"cannot write {path}: {os.strerror(error.errno or 0)}") from None
-    finally:
-        if partial.exists():
-            partial.unlink()
+        raise WattloomError(f"cannot write {path}: {explain_os_error(error)}") from None

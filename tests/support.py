@@ -2,11 +2,13 @@
 
 import json
 import os
+import re
 import shutil
 import subprocess
 import sys
 import tempfile
 import time
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
@@ -14,8 +16,9 @@ from pathlib import Path
 import psutil
 
 from deployments.simulate import simulate_load
+from schemas.config import Config
 from schemas.records import Failure, Run
-from schemas.settings import Config, Dataset, Reading
+from schemas.settings import Dataset, Reading
 from tasks.arrays import pack, unpack
 from tasks.evaluate.stored import score_job
 from tasks.ingest.dataset import ingest
@@ -63,6 +66,12 @@ class Wattloom:
         return json.loads((self.folder / "synthetic" / dataset / "latest.json").read_text())
 
 
+def manual(language, *pages):
+    """The code blocks of pages of the manual."""
+    text = "".join((ROOT / page).read_text(encoding="utf-8") for page in pages)
+    return re.findall(rf"```{language}\n(.*?)```", text, re.DOTALL)
+
+
 def eventually(condition, seconds=180):
     """Wait for a condition to give something true, and return that."""
     deadline = time.monotonic() + seconds
@@ -70,6 +79,25 @@ def eventually(condition, seconds=180):
         assert time.monotonic() < deadline, "the condition never held"
         time.sleep(0.1)
     return found
+
+
+def shell(script, folder, **environment):
+    """Start shell commands that find this environment's programs."""
+    path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
+    with (folder / "shell.log").open("ab") as log:
+        return psutil.Popen(
+            ["bash", "-ec", script],
+            cwd=folder,
+            env=os.environ | {"PATH": path} | environment,
+            stdout=log,
+            stderr=log,
+        )
+
+
+def kill_tree(process):
+    for one in (process, *process.children(recursive=True)):
+        with suppress(psutil.NoSuchProcess):
+            one.kill()
 
 
 def alive(process):

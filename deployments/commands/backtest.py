@@ -14,21 +14,13 @@ from tasks.evaluate.catalogue import PATH_SCORES
 def backtest(
     file: Path, start: date | None, weeks: int | None, flags: list[Settings], *, as_json: bool
 ) -> int:
-    jobs = len(PATH_MODELS)
-    with experiment("flows.backtest:backtest", [file], jobs, flags, start=start, weeks=weeks) as (
-        outcomes,
-        status,
-    ):
-        trained = outcomes[file].trained
+    flow = "flows.backtest:backtest"
+    with experiment(flow, [file], len(PATH_MODELS), flags, start=start, weeks=weeks) as results:
+        trained = results.outcomes[file].trained
     if as_json and trained:
-        print(
-            json.dumps(
-                {
-                    name: {key: job.scores[key] for key in (*PATH_SCORES, "weeks")}
-                    for name, job in trained.items()
-                }
-            )
-        )
+        keys = [*PATH_SCORES, "weeks"]
+        scores = {name: {key: job.scores[key] for key in keys} for name, job in trained.items()}
+        print(json.dumps(scores))
     elif trained:
         origins = next(iter(trained.values())).weeks
         say(f"{len(origins)} weekly origins, from {origins[0].origin} to {origins[-1].origin}")
@@ -39,4 +31,4 @@ def backtest(
         say(
             "A lower CRPS is better. Ideal bands hold 0.90, and each kind of breach should be 0.05."
         )
-    return status
+    return results.status

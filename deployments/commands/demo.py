@@ -5,7 +5,8 @@ from pathlib import Path
 from deployments.commands.run import run
 from deployments.simulate import simulate_load
 from deployments.terminal import say
-from schemas.settings import Config, Dataset
+from schemas.config import Config
+from schemas.settings import Dataset
 
 QUICK_MODELS = ["loom", "copula"]
 

@@ -4,21 +4,27 @@ import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from deployments.commands.run import report_failures, require_file
 from deployments.launch import launch
 from deployments.terminal import complain, progress_bars
+from schemas.config import Config
 from schemas.errors import InputError
 from schemas.records import Outcome
-from schemas.settings import Config, Dataset, Settings, default_name
+from schemas.settings import Dataset, Settings, default_name
+
+
+class Results(NamedTuple):
+    outcomes: dict[Path, Outcome]
+    status: int  # to exit with
 
 
 @contextmanager
 def experiment(
     flow: str, files: list[Path], jobs: int, flags: list[Settings], **parameters: Any
-) -> Iterator[tuple[dict[Path, Outcome], int]]:
-    """Yield each file's outcome and the exit status, while a throwaway private store lasts."""
+) -> Iterator[Results]:
+    """The results' files last as long as the block, in a throwaway private store."""
     for file in files:
         require_file(file)
     named = {default_name(file, "load"): file for file in files}
@@ -43,7 +49,5 @@ def experiment(
             )
         for log in [*Path(private).rglob("job.log"), *Path(private).rglob("last-error.txt")]:
             complain(log.read_text(errors="replace"))
-        yield (
-            {file: outcomes[name] for name, file in named.items()},
-            report_failures(outcomes, config),
-        )
+        by_file = {file: outcomes[name] for name, file in named.items()}
+        yield Results(by_file, report_failures(outcomes, config))

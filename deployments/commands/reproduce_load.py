@@ -13,15 +13,12 @@ TITLES = [grades.title for grades in TABLE_1.values()]
 
 def reproduce_load(files: list[Path], flags: list[Settings], *, grid: bool) -> int:
     jobs = len(GRID if grid else PAPER_MODELS)
-    with experiment("flows.reproduce:reproduce_load", files, jobs, flags, grid=grid) as (
-        outcomes,
-        status,
-    ):
-        for file, outcome in outcomes.items():
+    with experiment("flows.reproduce:reproduce_load", files, jobs, flags, grid=grid) as results:
+        for file, outcome in results.outcomes.items():
             if outcome.data and outcome.trained:
                 say(f"\n{file.name}: {outcome.data.cleaning}")
                 (_show_grid if grid else _show_table_7)(outcome.trained)
-    if not grid and any(outcome.jobs for outcome in outcomes.values()):
+    if not grid and any(outcome.jobs for outcome in results.outcomes.values()):
         say("The paper's Table 7, measured on its own four datasets, for which yours stand in:")
         rows = [
             [dataset, model, *(f"{figure:.4f}" for figure in figures)]
@@ -29,7 +26,7 @@ def reproduce_load(files: list[Path], flags: list[Settings], *, grid: bool) -> i
             for model, figures in models.items()
         ]
         show_table(["Dataset", "Model", *TITLES], rows)
-    return status
+    return results.status
 
 
 def _figures(job: Trained) -> list[str]:

@@ -6,9 +6,10 @@ from pathlib import Path
 from deployments.launch import launch
 from deployments.terminal import complain, progress_bars, say, show_table
 from gan.table import DEFAULT_MODELS
+from schemas.config import Config
 from schemas.errors import InputError
 from schemas.records import Failure, Outcome
-from schemas.settings import Config, Dataset, Kind, default_name
+from schemas.settings import Dataset, Kind, default_name
 from tasks.evaluate.catalogue import headline
 from tasks.evaluate.gate import leaderboard
 from tasks.publish.stores import check_stores, open_stores
@@ -56,7 +57,7 @@ def _show(name: str, outcome: Outcome, config: Config) -> None:
     rows = [
         [
             model,
-            "best" if model == manifest.best else result.status,
+            manifest.standing(model),
             *(f"{result.scores[key]:.2f}" if key in result.scores else "" for key in titles),
             "" if result.train_seconds is None else f"{result.train_seconds:.0f} s",
         ]

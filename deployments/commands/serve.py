@@ -2,28 +2,27 @@
 
 import ipaddress
 import os
+import pkgutil
 from contextlib import ExitStack
 from pathlib import Path
-from typing import Any
 
+from deployments.deployed import deployments
 from deployments.environment import prefect_home, prepare_environment
 from deployments.launch import reach_server
 from deployments.server import prefect_server
 from deployments.terminal import say
+from schemas.config import Config, serve_config
 from schemas.errors import InputError
-from schemas.settings import CONFIG_FILE, CONFIG_VARIABLE, Config, served_config
 from tasks.publish.stores import check_stores
 
 PASSWORD = "PREFECT_SERVER_API_AUTH_STRING"
-LEASE_SECONDS = 300  # after which a run that died no longer holds the night's one place
 
 
 def serve(config_file: Path | None, host: str, port: int) -> None:
     joined = "PREFECT_API_URL" in os.environ
     if not (joined or _is_loopback(host) or os.environ.get(PASSWORD, "").partition(":")[2]):
         raise InputError(f"serving beyond loopback needs a password: set {PASSWORD}=user:password")
-    os.environ[CONFIG_VARIABLE] = str((config_file or CONFIG_FILE).resolve())
-    config = served_config()
+    config = serve_config(config_file)
     check_stores(config)
     prepare_environment()
     # Prefect puts the working folder on the import path, where a tasks.py would hide ours.
@@ -49,32 +48,24 @@ def _is_loopback(host: str) -> bool:
 
 def _serve_deployments(config: Config, where: str) -> None:
     import prefect
-    from prefect.client.schemas.objects import ConcurrencyLimitConfig, ConcurrencyLimitStrategy
+    from prefect.client.schemas.objects import ConcurrencyLimitConfig
     from prefect.schedules import Cron
     from prefect.types.entrypoint import EntrypointType
-
-    from deployments import served
 
     try:
         schedule = Cron(config.cron, timezone=config.cron_timezone, slug="nightly")
     except ValueError:
         raise InputError(f'cron: "{config.cron}" is not a schedule such as "30 2 * * *"') from None
-    alone = ConcurrencyLimitConfig(
-        limit=1,
-        collision_strategy=ConcurrencyLimitStrategy.CANCEL_NEW,
-        grace_period_seconds=LEASE_SECONDS,
-    )
-    flows: dict[str, tuple[Any, dict[str, Any]]] = {
-        "nightly": (served.nightly, {"schedule": schedule, "concurrency_limit": alone}),
-        "ad-hoc": (served.ad_hoc, {}),
-        "sample": (served.sample, {}),
-        "backtest": (served.backtest, {}),
-    }
-    deployments = [
-        flow.to_deployment(name, entrypoint_type=EntrypointType.MODULE_PATH, **options)
-        for name, (flow, options) in flows.items()
-    ]
-    say(f"Serving {', '.join(flows)} on {where}")
+    served = {}
+    for one in deployments():
+        limit = one.get("concurrency_limit")
+        served[one["name"]] = pkgutil.resolve_name(one["entrypoint"]).to_deployment(
+            one["name"],
+            entrypoint_type=EntrypointType.MODULE_PATH,
+            schedule=schedule if "schedules" in one else None,
+            concurrency_limit=limit and ConcurrencyLimitConfig(**limit),
+        )
+    say(f"Serving {', '.join(served)} on {where}")
     say(f"Nights follow the schedule {config.cron} ({config.cron_timezone})")
     # Left unpaused, a night that falls in a stop runs once, late.
-    prefect.serve(*deployments, pause_on_shutdown=False, print_starting_message=False)
+    prefect.serve(*served.values(), pause_on_shutdown=False, print_starting_message=False)

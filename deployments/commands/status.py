@@ -3,7 +3,7 @@
 from datetime import UTC, datetime, timedelta
 
 from deployments.terminal import complain, show_table
-from schemas.settings import Config
+from schemas.config import Config
 from tasks.evaluate.catalogue import headline
 from tasks.publish.history import latest_manifest
 from tasks.publish.store import open_store

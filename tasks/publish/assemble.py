@@ -1,8 +1,8 @@
 """From a dataset's finished jobs to the record of its release."""
 
+from schemas.config import Config
 from schemas.manifest import Manifest, ModelResult, Scores
 from schemas.records import Data, Failure, Release, Run, Trained
-from schemas.settings import Config
 from tasks.evaluate.gate import judge, rank
 from tasks.train.plan import fingerprint, output_shape, scenario_count, versions
 

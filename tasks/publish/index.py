@@ -4,24 +4,13 @@ from itertools import islice
 
 from schemas.errors import FormatError
 from schemas.manifest import Manifest
-from schemas.settings import Config
 from tasks.evaluate.catalogue import headline
 from tasks.publish.history import latest_manifest, manifests
-from tasks.publish.prune import prune
 from tasks.publish.store import Store
-from tasks.publish.stores import open_stores
 from tasks.report.templating import render
 
 INDEX = "index.html"
 HISTORY = 14  # releases shown for each dataset
-
-
-def tend(dataset: str, config: Config) -> None:
-    """What follows a release. It is done on unchanged nights too, in case a crash cut it short."""
-    out, private = open_stores(config)
-    if config.keep_releases:
-        prune(dataset, config.keep_releases, out, private)
-    write_index(out)
 
 
 def write_index(out: Store) -> None:
@@ -29,9 +18,8 @@ def write_index(out: Store) -> None:
     while True:
         _, tag = out.read_tagged(INDEX) or (None, None)
         histories = {name: found for name in out.folders("") if (found := _history(out, name))}
-        if out.write_if(
-            INDEX, render("index.html", histories=histories, headline=headline).encode(), tag
-        ):
+        page = render("index.html", histories=histories, headline=headline)
+        if out.write_if(INDEX, page.encode(), tag):
             return
 
 
@@ -45,7 +33,6 @@ def _history(out: Store, dataset: str) -> list[Manifest]:
             for one in manifests(out, dataset)
             if one.release < found[0].release and not one.trial
         )
-        history = [found[0], *islice(earlier, HISTORY - 1)]
+        return [found[0], *islice(earlier, HISTORY - 1)]
     except FormatError:
         return []  # someone else's folder
-    return history

@@ -3,16 +3,16 @@
 import tempfile
 from pathlib import Path
 
+from schemas.config import Config
 from schemas.manifest import Manifest, Scores
 from schemas.records import Data, Failure, Release, Run, Trained
-from schemas.settings import Config
 from tasks.evaluate.score import baseline
 from tasks.evaluate.stored import load_real
 from tasks.publish.assemble import assemble
 from tasks.publish.history import latest_manifest
-from tasks.publish.index import tend
 from tasks.publish.store import Store
 from tasks.publish.stores import open_stores
+from tasks.publish.upkeep import tend
 from tasks.report.pages import reports
 
 

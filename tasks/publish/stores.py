@@ -4,8 +4,9 @@ import os
 from pathlib import Path, PurePath, PurePosixPath
 from urllib.parse import quote, urlsplit
 
+from schemas.config import Config
 from schemas.errors import InputError, StoreError
-from schemas.settings import Config, Stores
+from schemas.settings import Stores
 from tasks.publish.store import Store, open_store
 
 

@@ -2,13 +2,13 @@
 
 from prefect import get_run_logger
 
+from schemas.config import Config
 from schemas.manifest import Manifest
 from schemas.records import Data, Failure, Outcome, Release, Run, Trained
-from schemas.settings import Config
 from tasks.edge import discreet, pipeline_task
 from tasks.publish.history import latest_manifest, unchanged_release
-from tasks.publish.index import tend
 from tasks.publish.stores import open_stores
+from tasks.publish.upkeep import tend
 from tasks.train.plan import fingerprint
 
 

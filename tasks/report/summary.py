@@ -1,11 +1,11 @@
 """A run's summary, as Markdown for its page in the Prefect UI."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
-from schemas.manifest import Scores
+from schemas.config import Config
+from schemas.manifest import Manifest, Scores
 from schemas.records import Outcome
-from schemas.settings import Config
 from tasks.evaluate.catalogue import PATH_SCORES, headline
 from tasks.evaluate.gate import leaderboard
 from tasks.publish.stores import public_address
@@ -26,30 +26,23 @@ def summary(outcomes: dict[str, Outcome], notes: list[str], config: Config) -> s
     parts = [f"**Attention:** {_text(note)}" for note in notes]
     for name, outcome in outcomes.items():
         parts.append(f"## {_text(name)}")
-        if outcome.release:
-            manifest = outcome.release.manifest
-            board = leaderboard(manifest).items()
-            parts.append(
-                _table(
-                    headline(manifest),
-                    (
-                        (model, "best" if model == manifest.best else one.status, one)
-                        for model, one in board
-                    ),
-                )
-            )
-            if manifest.best:
-                state = (
-                    "Unchanged since"
-                    if outcome.unchanged
-                    else "A trial,"
-                    if manifest.trial
-                    else "Published as"
-                )
-                address = public_address(config, f"{name}/{manifest.report}")
-                parts.append(f"{state} release {manifest.release}. [Open the report]({address})")
-        elif backtests := [
+        backtests = [
             (model, "backtested", job) for model, job in outcome.trained.items() if job.weeks
-        ]:
+        ]
+        if outcome.release:
+            parts += _release(outcome.release.manifest, config, unchanged=outcome.unchanged)
+        elif backtests:
             parts.append(_table(PATH_SCORES, backtests))
     return "\n\n".join(parts)
+
+
+def _release(manifest: Manifest, config: Config, *, unchanged: bool) -> Iterator[str]:
+    board = leaderboard(manifest)
+    yield _table(
+        headline(manifest), ((name, manifest.standing(name), board[name]) for name in board)
+    )
+    if manifest.best:
+        fresh = "A trial," if manifest.trial else "Published as"
+        address = public_address(config, f"{manifest.dataset}/{manifest.report}")
+        link = f"[Open the report]({address})"
+        yield f"{'Unchanged since' if unchanged else fresh} release {manifest.release}. {link}"

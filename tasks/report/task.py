@@ -6,10 +6,10 @@ from prefect import get_run_logger
 from prefect.artifacts import create_markdown_artifact
 from prefect.blocks.core import Block
 
+from schemas.config import Config
 from schemas.errors import WattloomError
 from schemas.records import Outcome
-from schemas.settings import Config
-from tasks.publish.alerts import alerts
+from tasks.report.alerts import alerts
 from tasks.report.summary import summary
 
 

@@ -52,8 +52,9 @@ def train(job: Job, scratch: Path, progress: Progress) -> Trained:
     )
     if job.scenarios:
         path = scratch / "synthetic.parquet"
-        write_parquet(order.tables(job.scenarios), path)
-        with path.open("rb") as file:
+        with path.open("w+b") as file:
+            write_parquet(order.tables(job.scenarios), file)
+            file.seek(0)
             trained.sha256 = hashlib.file_digest(file, "sha256").hexdigest()
         trained.synthetic_key = job.key(path.name)
         store.upload(trained.synthetic_key, path)

@@ -12,9 +12,10 @@ from prefect.artifacts import (
     update_progress_artifact,
 )
 
+from schemas.config import Config
 from schemas.errors import ModelError, WattloomError
 from schemas.records import Job, Run, Trained
-from schemas.settings import Config, Sampling
+from schemas.settings import Sampling
 from tasks.edge import announce, cancelled, discreet, pipeline_task
 from tasks.publish.stores import open_stores, public_address
 from tasks.train.job import run_job

@@ -7,30 +7,19 @@ import tomllib
 import pytest
 
 from deployments.simulate import simulate_load, simulate_prices
-from schemas.settings import Config
-from tests.support import ROOT, Wattloom
+from schemas.config import Config
+from tests.support import ROOT, Wattloom, manual
 
-PAGES = [
-    "README.md",
-    "docs/getting-started.md",
-    *sorted(f"docs/{page.name}" for page in ROOT.glob("docs/*.md")),
-]
-# Enough to show that a command works. `serve` never ends, and has tests of its own.
+FIRST = ["README.md", "docs/getting-started.md"]
+PAGES = list(dict.fromkeys(FIRST + sorted(f"docs/{page.name}" for page in ROOT.glob("docs/*.md"))))
+# Enough to show that a command works.
 BRIEFLY = {"run": "--epochs 3", "backtest": "--epochs 1", "reproduce": "--epochs 1 --model copula"}
-
-
-def blocks(language):
-    texts = [(ROOT / page).read_text(encoding="utf-8") for page in dict.fromkeys(PAGES)]
-    return [
-        block
-        for text in texts
-        for block in re.findall(rf"```{language}\n(.*?)```", text, re.DOTALL)
-    ]
-
-
-LINES = [line.partition(" #")[0] for block in blocks("sh") for line in block.splitlines()]
+WITH_SERVERS = ("wattloom serve", "wattloom provision")  # tests/deployments runs these
+LINES = [line.partition(" #")[0] for block in manual("sh", *PAGES) for line in block.splitlines()]
 COMMANDS = [
-    line for line in dict.fromkeys(LINES) if line.startswith("wattloom ") and "serve" not in line
+    line
+    for line in dict.fromkeys(LINES)
+    if line.startswith("wattloom ") and not line.startswith(WITH_SERVERS)
 ]
 
 
@@ -63,12 +52,12 @@ def test_a_command_of_the_manual_succeeds(user, line):
     assert user(*arguments, *BRIEFLY.get(arguments[0], "").split()).stdout
 
 
-@pytest.mark.parametrize("block", blocks("toml"))
+@pytest.mark.parametrize("block", manual("toml", *PAGES))
 def test_a_config_of_the_manual_is_valid(block):
     assert Config.parse(tomllib.loads(block)).datasets
 
 
-@pytest.mark.parametrize("page", dict.fromkeys(PAGES))
+@pytest.mark.parametrize("page", PAGES)
 def test_links_lead_somewhere(page):
     for target in re.findall(r"\]\((?!http)([^)#]+)", (ROOT / page).read_text(encoding="utf-8")):
         assert ((ROOT / page).parent / target).exists(), target

@@ -7,7 +7,8 @@ import sys
 import pytest
 
 from deployments.simulate import simulate_load
-from schemas.settings import Modelling, load_config
+from schemas.config import load_config
+from schemas.settings import Modelling
 
 
 @pytest.fixture

@@ -1,7 +1,5 @@
 import hashlib
 import json
-import subprocess
-import sys
 import threading
 from contextlib import contextmanager
 
@@ -10,29 +8,22 @@ import pytest
 
 from tasks.publish.store import open_store
 from tests.servers import free_ports
-from tests.support import eventually
+from tests.support import eventually, kill_tree, manual, shell
 
 
 class Cluster:
-    """A Dask scheduler and two worker processes on loopback, in folders of their own."""
+    """The manual's scheduler and two of its workers, on loopback and without a GPU."""
 
     def __init__(self, folder):
         (port,) = free_ports(1)
-        self.folder = folder
         self.address = f"tcp://127.0.0.1:{port}"
-        self.processes = []
-        self._start("scheduler", "--port", port)
-        for _ in range(2):
-            self._start("worker", self.address, "--nthreads", 1, "--memory-limit", 0)
-
-    def _start(self, *arguments):
-        quiet = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
-        command = [sys.executable, "-m", "dask", *map(str, arguments), *quiet]
-        self.processes.append(
-            psutil.Popen(
-                command, cwd=self.folder, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
-            )
-        )
+        (block,) = [block for block in manual("sh", "docs/operations.md") if "dask" in block]
+        here = block.replace("10.0.0.1", "127.0.0.1").replace("8786", str(port))
+        scheduler, worker = here.replace("--resources GPU=1", "--host 127.0.0.1").splitlines()
+        self.processes = [
+            shell(f"{line} --dashboard-address 127.0.0.1:0", folder)
+            for line in (scheduler, worker, worker)
+        ]
 
     def trainers(self):
         found = []
@@ -44,10 +35,8 @@ class Cluster:
         return found
 
     def stop(self):
-        for process in [
-            child for one in self.processes for child in (one, *one.children(recursive=True))
-        ]:
-            process.kill()
+        for process in self.processes:
+            kill_tree(process)
 
 
 @pytest.fixture(scope="module")

@@ -4,24 +4,25 @@ import json
 import os
 import re
 import subprocess
-import sys
+from pathlib import Path
 
 import boto3
 import pytest
 import yaml
 
-from deployments import provision
+from deployments.commands import provision
+from deployments.deployed import deployments
 from deployments.environment import NO_TELEMETRY
+from schemas.config import Config, load_config
 from schemas.errors import InputError
-from schemas.settings import CONFIG_VARIABLE, Config, load_config
 from tests.servers import CONSUMER_ACTIONS
-from tests.support import ROOT
+from tests.support import ROOT, manual
 
 EXAMPLES = ROOT / "deployments/examples"
 COMPOSE = yaml.safe_load((ROOT / "deployments/compose.yaml").read_text())
 SERVICES = COMPOSE["services"]
 IDENTITIES = json.loads(COMPOSE["configs"]["identities"]["content"])["identities"]
-DEPLOYMENTS = yaml.safe_load(provision.PREFECT_FILE.read_text())["deployments"]
+DEPLOYMENTS = deployments()
 DOCKERFILE = (ROOT / "Dockerfile").read_text()
 
 
@@ -55,7 +56,7 @@ def test_the_reader_has_the_public_bucket_alone():
 
 def test_nothing_reports_home_or_installs():
     for name in ("prefect", "provision", "worker"):
-        assert NO_TELEMETRY.items() <= SERVICES[name]["environment"].items()
+        assert SERVICES[name]["image"].startswith("wattloom:")
     assert all(f"{name}={value}" in stage("runtime") for name, value in NO_TELEMETRY.items())
     assert "-master.telemetry=false" in SERVICES["seaweedfs"]["command"]
     assert "--install-policy never" in " ".join(SERVICES["worker"]["entrypoint"])
@@ -78,25 +79,25 @@ def test_nights_do_not_overlap():
     assert {one["work_pool"]["name"] for one in DEPLOYMENTS} == {provision.POOL}
 
 
-def test_entrypoints_are_flows(tmp_path):
-    # In a process of its own, because the module reads its config once, on import.
-    check = (
-        "import pkgutil, sys, prefect\n"
-        "assert all(isinstance(pkgutil.resolve_name(one), prefect.Flow) for one in sys.argv[1:])"
-    )
-    settings = {CONFIG_VARIABLE: str(EXAMPLES / "utility.toml"), "PREFECT_HOME": str(tmp_path)}
-    subprocess.run(
-        [sys.executable, "-c", check, *(one["entrypoint"] for one in DEPLOYMENTS)],
-        env=os.environ | NO_TELEMETRY | settings,
-        check=True,
-    )
+def test_the_manuals_docker_commands_find_their_targets_files_and_variables(tmp_path):
+    """No Docker daemon is at hand, so a shell function records what it would be asked."""
+    blocks = [block for block in manual("sh", "docs/containers.md") if "docker" in block]
+    script = 'docker() { echo "$@"; }\n' + "".join(blocks)
+    environment = os.environ | {"HOME": str(tmp_path)}
+    calls = subprocess.check_output(["bash", "-ec", script], cwd=ROOT, env=environment, text=True)
+    assert all(map(stage, re.findall(r"--target (\S+)", calls)))
+    variables, compose = map(Path, re.search(r"--env-file (\S+) --file (\S+)", calls).groups())
+    given = dict(line.split("=") for line in variables.read_text().split())
+    assert set(given) == set(re.findall(r"\$\{(\w+):\?", (ROOT / compose).read_text()))
+    assert variables.stat().st_mode & 0o077 == 0
+    assert load_config(Path(given["WATTLOOM_SITE"], "wattloom.toml")).datasets
 
 
 @pytest.mark.parametrize("name", ["utility", "trading-desk"])
 def test_examples_load_and_suit_the_compose_buckets(name, s3_location):
     config = load_config(EXAMPLES / f"{name}.toml").resolved()
     assert len(config.datasets) == 2
-    buckets = SERVICES["provision"]["entrypoint"][-2:]
+    buckets = SERVICES["provision"]["command"][-2:]
     provision.create_buckets(config, *buckets)
     listed = boto3.Session().client("s3").list_buckets()["Buckets"]
     assert set(buckets) <= {bucket["Name"] for bucket in listed}

@@ -13,8 +13,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from schemas.config import Config
 from schemas.errors import InputError
-from schemas.settings import Config, Reading
+from schemas.settings import Reading
 from tasks.ingest.formats import files
 from tasks.ingest.read import read_readings
 from tasks.ingest.units import unit_in

@@ -10,8 +10,9 @@ import pandas as pd
 import pytest
 import sqlalchemy
 
+from schemas.config import load_config
 from schemas.errors import InputError, WattloomError
-from schemas.settings import Dataset, load_config
+from schemas.settings import Dataset
 from tasks.edge import discreet
 from tasks.ingest import pull as pulling
 from tasks.ingest.snapshot import Snapshot, load_snapshot, save_snapshot, snapshot_key

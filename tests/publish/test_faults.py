@@ -8,14 +8,15 @@ from datetime import UTC, date, datetime
 import pytest
 
 from deployments.simulate import simulate_load
+from schemas.config import Config
 from schemas.errors import StoreError
 from schemas.records import Outcome, Run
-from schemas.settings import Config, Dataset
+from schemas.settings import Dataset
 from tasks.publish import release as releasing
-from tasks.publish.alerts import alerts
 from tasks.publish.folder import FolderStore
 from tasks.publish.history import newest_release
 from tasks.publish.stores import open_stores
+from tasks.report.alerts import alerts
 from tasks.report.pages import Reports
 from tasks.report.summary import summary
 from tests.deployments.conftest import whole_release

@@ -1,18 +1,30 @@
-"""Create the work pool and the deployments of prefect.yaml. It is safe to run again."""
+"""`wattloom provision`."""
 
-import argparse
 import os
 import subprocess
 import sys
 from contextlib import closing, suppress
 from pathlib import Path
 
+from deployments.deployed import PREFECT_FILE
 from deployments.environment import prefect_home, prepare_environment
+from deployments.launch import reach_server
+from schemas.config import Config, serve_config
 from schemas.errors import InputError
-from schemas.settings import CONFIG_FILE, CONFIG_VARIABLE, Config, served_config
 
 POOL = "wattloom"
-PREFECT_FILE = Path(__file__).with_name("prefect.yaml")
+
+
+def provision(config_file: Path | None, buckets: tuple[str, str] | None) -> int:
+    if not os.environ.get("PREFECT_API_URL"):
+        raise InputError("set PREFECT_API_URL to the Prefect server's address")
+    config = serve_config(config_file)
+    if buckets:
+        create_buckets(config, *buckets)
+    prepare_environment()
+    reach_server()
+    create_pool()
+    return deploy(config)
 
 
 def create_buckets(config: Config, public: str, private: str) -> None:
@@ -42,36 +54,8 @@ def create_pool() -> None:
 
 
 def deploy(config: Config) -> int:
-    settings = {
-        CONFIG_VARIABLE: str(Path(os.environ.get(CONFIG_VARIABLE, CONFIG_FILE)).resolve()),
-        "WATTLOOM_CRON": config.cron,
-        "WATTLOOM_CRON_TIMEZONE": config.cron_timezone,
-    }
+    schedule = {"WATTLOOM_CRON": config.cron, "WATTLOOM_CRON_TIMEZONE": config.cron_timezone}
     command = ["prefect", "--no-prompt", "deploy", "--all", "--prefect-file", str(PREFECT_FILE)]
     return subprocess.call(
-        [sys.executable, "-m", *command], cwd=prefect_home(), env=os.environ | settings
+        [sys.executable, "-m", *command], cwd=prefect_home(), env=os.environ | schedule
     )
-
-
-def main(arguments: list[str] | None = None) -> int:
-    parser = argparse.ArgumentParser(prog="python -m deployments.provision", description=__doc__)
-    parser.add_argument(
-        "--buckets", nargs=2, metavar=("PUBLIC", "PRIVATE"), help="also create the stores' buckets"
-    )
-    buckets = parser.parse_args(arguments).buckets
-    try:
-        if not os.environ.get("PREFECT_API_URL"):
-            raise InputError("set PREFECT_API_URL to the Prefect server's address")
-        config = served_config()
-        if buckets:
-            create_buckets(config, *buckets)
-    except InputError as error:
-        print(error, file=sys.stderr)
-        return 2
-    prepare_environment()
-    create_pool()
-    return deploy(config)
-
-
-if __name__ == "__main__":
-    sys.exit(main())

@@ -1,11 +1,25 @@
-"""Remove old releases. Only files that a release's own record names are touched."""
+"""What follows a release: removing old ones, and renewing the index."""
 
+from schemas.config import Config
 from tasks.publish.history import latest_manifest, manifests, private_releases
+from tasks.publish.index import write_index
 from tasks.publish.store import Store
+from tasks.publish.stores import open_stores
+
+
+def tend(dataset: str, config: Config) -> None:
+    """It is done on unchanged nights too, in case a crash cut it short."""
+    out, private = open_stores(config)
+    if config.keep_releases:
+        prune(dataset, config.keep_releases, out, private)
+    write_index(out)
 
 
 def prune(dataset: str, keep: int, out: Store, private: Store) -> None:
-    """Keep the latest release, anything newer, and enough before it to make `keep`."""
+    """Keep the latest release, anything newer, and enough before it to make `keep`.
+
+    Only files that a release's own record names are touched.
+    """
     if not (latest := latest_manifest(out, dataset)):
         return
     older = [one for one in manifests(out, dataset) if one.release < latest[0].release]
