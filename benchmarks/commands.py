@@ -1,48 +1,48 @@
-"""The command line and its stages. Each group yields (name, cost, ratio, limit, baseline)."""
+"""Whole commands, each against what a simpler program takes."""
 
 import json
-import math
+import shutil
 import sys
-from datetime import UTC, datetime
 from pathlib import Path
 
 import pyarrow as pa
 import pyarrow.csv
+import pyarrow.parquet
 
-from benchmarks.support import WATTLOOM, Cost, here, measure, seconds_to_write
+from benchmarks.support import WATTLOOM, Line, best, here, measure
 from deployments.simulate import simulate_load, simulate_prices
-from gan.table import MODELS
+
+PANDAS = (sys.executable, "-c", "import pandas")
 
 
-def best(*command, times=5):
-    return min((measure(*command) for _ in range(times)), key=lambda cost: cost.wall)
-
-
-def start(folder):
-    cost = best(WATTLOOM, "--help")
-    pandas = best(sys.executable, "-c", "import pandas")
-    yield "--help", cost, cost.wall / pandas.wall, 1, "importing pandas"
-    simulate_load(1440).to_csv(folder / "home.csv", index=False)
-    for warm in range(2):
+def start(folder, home=None):
+    """`home` is a file of one site's readings, to take the place of a simulated one."""
+    cost, pandas = best(WATTLOOM, "--help", times=5), best(*PANDAS, times=5)
+    yield Line("--help", cost, cost.wall / pandas.wall, "importing pandas", 1)
+    if home:
+        shutil.copy(home, folder / "home.csv")
+    else:
+        simulate_load(1440).to_csv(folder / "home.csv", index=False)
+    cost = best(WATTLOOM, "check", "home.csv", cwd=folder)
+    yield Line("check, one home", cost, cost.wall / pandas.wall, "importing pandas")
+    for seed in range(2):  # the second is warm
         trivial = measure(sys.executable, Path(__file__).with_name("trivial_flow.py"))
-        cost = measure(WATTLOOM, "run", "home.csv", "--model", "loom", "--seed", warm, cwd=folder)
-    yield "run, four years of one home, loom", cost, cost.wall / trivial.wall, 4, "a trivial flow"
+        run = f"run home.csv --name home --kind load --model loom --seed {seed}"
+        cost = measure(WATTLOOM, *run.split(), cwd=folder)
+    yield Line("run, one home, loom", cost, cost.wall / trivial.wall, "a trivial flow", 4)
+    cost = best(WATTLOOM, "sample", "home", "--days", 365, "--to", "year.parquet", cwd=folder)
+    yield Line("sample, a year of it", cost, cost.wall / pandas.wall, "importing pandas")
 
 
 def check(folder):
-    for meters in (143, 1427):
+    for meters, limit in ((143, None), (1427, 4)):
         table = pa.Table.from_pandas(simulate_load(365, meters, 30, timezone=None))
         table = table.set_column(0, "timestamp", table["timestamp"].cast(pa.timestamp("s")))
         pyarrow.csv.write_csv(table, path := folder / "fleet.csv")
         arrow = min(here(pyarrow.csv.read_csv, path)[1].wall for _ in range(3))
-        cost = best(WATTLOOM, "check", path, times=3)
-        yield (
-            f"check, {len(table) / 1e6:.1f} million rows",
-            cost,
-            cost.wall / arrow,
-            meters > 1000 and 4,
-            "pyarrow reading it",
-        )
+        cost = best(WATTLOOM, "check", path)
+        name = f"check, {len(table) / 1e6:.1f} million rows"
+        yield Line(name, cost, cost.wall / arrow, "pyarrow reading them", limit)
 
 
 def sample(folder):
@@ -59,109 +59,22 @@ def sample(folder):
         "10,000 paths of 28 days": "prices-paths --scenarios 10000",
     }
     for name, order in orders.items():
-        cost = measure(WATTLOOM, "sample", *order.split(), "--to", "drawn.parquet", cwd=folder)
-        yield (
-            f"sample, {name}",
-            cost,
-            cost.wall / seconds_to_write(folder / "drawn.parquet"),
-            10,
-            "pyarrow writing it",
+        cost = best(WATTLOOM, "sample", *order.split(), "--to", "drawn.parquet", cwd=folder)
+        table = pyarrow.parquet.read_table(folder / "drawn.parquet")
+        arrow = min(
+            here(pyarrow.parquet.write_table, table, folder / "again.parquet")[1].wall
+            for _ in range(3)
         )
-
-
-def stages(folder):
-    """Each stage in this process, for the usual size and for ten times that."""
-    for step in (60, 15):
-        small, large = (
-            dict(_stages(folder / f"{step}-{meters}", meters, step)) for meters in (30, 300)
-        )
-        for name, cost in large.items():
-            yield (
-                f"{name}, 300 meters, {step} minutes",
-                cost,
-                cost.cpu / small[name].cpu,
-                10,
-                "a tenth of the meters",
-            )
-
-
-def _stages(folder, meters, step):
-    from schemas.config import Config
-    from schemas.records import Run
-    from schemas.settings import Dataset
-    from tasks.evaluate.stored import score_job
-    from tasks.ingest.dataset import ingest
-    from tasks.publish.release import make_release
-    from tasks.publish.stores import open_stores
-    from tasks.train.child import train
-    from tasks.train.plan import plan_jobs
-
-    folder.mkdir()
-    simulate_load(182, meters, step).to_parquet(source := folder / "fleet.parquet")
-    dataset = Dataset(source=str(source), model=["loom"])
-    config = Config(
-        out=str(folder / "out"), private=str(folder / "private"), datasets={"fleet": dataset}
-    )
-    data, cost = here(ingest, "fleet", dataset, config.private, hold_out=True)
-    yield "pull and prepare", cost
-    job = plan_jobs(data, dataset)["loom"]
-    trained, cost = here(train, job, folder, lambda _: None)
-    yield "train and sample loom", cost
-    trained, cost = here(score_job, job, trained, open_stores(config)[1])
-    yield "score", cost
-    yield (
-        "report and publish",
-        here(make_release, data, {"loom": trained}, config, Run.starting(datetime.now(UTC)))[1],
-    )
-
-
-def models(folder):
-    """Every model through one `run`, and the backtest, on a year and on ten times the values."""
-    names = [name for name, row in MODELS.items() if row.series]
-    (folder / "wattloom.toml").write_text(f"model = {names}")
-    found = []
-    for days, step in ((365, 60), (913, 15)):
-        simulate_prices(days, step).to_csv(folder / "prices.csv", index=False)
-        costs = {
-            "all models in one run": measure(
-                WATTLOOM, "run", "prices.csv", "--name", days, cwd=folder
-            )
-        }
-        costs["backtest"] = measure(WATTLOOM, "backtest", "prices.csv", cwd=folder)
-        for name, result in json.loads((folder / f"synthetic/{days}/latest.json").read_text())[
-            "models"
-        ].items():
-            costs[f"training {name}"] = Cost(max(result["train_seconds"], 0.01), math.nan, math.nan)
-        found.append(costs)
-    for name, cost in found[1].items():
-        yield (
-            f"{name}, 15 minutes",
-            cost,
-            cost.wall / found[0][name].wall,
-            10,
-            "a tenth of the values",
-        )
+        yield Line(f"sample, {name}", cost, cost.wall / arrow, "pyarrow writing them", 10)
 
 
 def workers(folder):
     simulate_load(365).to_csv(folder / "home.csv", index=False)
     datasets = "".join(f'[datasets.{n}]\nsource = "home.csv"\nseed = {n}\n' for n in range(8))
     (folder / "wattloom.toml").write_text(f'model = ["dense-wgan-gp"]\n{datasets}')
-    one, two = (
-        measure(
-            WATTLOOM,
-            "run",
-            "--workers",
-            n,
-            "--out",
-            f"out{n}",
-            "--private",
-            f"private{n}",
-            cwd=folder,
-        )
-        for n in (1, 2)
-    )
-    yield "eight jobs on two workers", two, two.wall / one.wall, round(1 / 1.7, 2), "one worker"
+    runs = (f"run --workers {n} --out out{n} --private private{n}" for n in (1, 2))
+    one, two = (measure(WATTLOOM, *run.split(), cwd=folder) for run in runs)
+    yield Line("eight jobs on two workers", two, two.wall / one.wall, "one worker", 0.59)
 
 
 def huge(folder):
@@ -171,4 +84,4 @@ def huge(folder):
     measure(sys.executable, "-c", script, cwd=folder)
     cost = measure(WATTLOOM, "run", "all.parquet", "--name", "fleet", cwd=folder)
     assert json.loads((folder / "synthetic/fleet/latest.json").read_text())["meters"] == 5000
-    yield "run, 5,000 meters, a year, 30 minutes", cost, cost.memory_gb / 12, 1, "12 GB"
+    yield Line("run, 5,000 meters, a year, 30 minutes", cost, cost.memory_gb / 12, "12 GB", 1)

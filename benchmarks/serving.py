@@ -10,7 +10,7 @@ from contextlib import contextmanager
 import pandas as pd
 import psutil
 
-from benchmarks.support import WATTLOOM, Cost, here, resident_bytes
+from benchmarks.support import WATTLOOM, Cost, Line, here, resident_gb
 from deployments.simulate import simulate_load
 from tasks.publish.store import open_store
 from tests.servers import ADMIN, BUCKET, create_bucket, free_ports, prefect_api
@@ -53,7 +53,7 @@ def night(api, deployment, serve):
     return Cost(
         time.perf_counter() - started,
         sum(after[2:4]) - sum(before[2:4]),
-        resident_bytes(serve) / 1e9,
+        resident_gb(serve),
     )
 
 
@@ -78,29 +78,19 @@ def served(folder):
         finally:
             serve.terminate()
             serve.wait()
-        yield "a served night, default models", full, 1, None, "itself"
-        yield (
-            "a night with nothing new",
-            quiet[-1],
-            quiet[-1].cpu / full.cpu,
-            0.05,
-            "a full night's CPU",
-        )
-        yield (
-            f"memory after {NIGHTS} nights",
-            quiet[-1],
-            quiet[-1].memory_gb / quiet[3].memory_gb,
-            1.05,
-            "after five",
-        )
-        store = open_store(f"s3://{BUCKET}/out")
-        key = f"home/{json.loads(store.read('home/latest.json'))['synthetic']}"
-        store.download(key, folder / "local.parquet")
-        cost = here(lambda: pd.read_parquet(io.BytesIO(store.read(key))))[1]
-        yield (
-            "reading a release from the bucket",
-            cost,
-            cost.wall / here(pd.read_parquet, folder / "local.parquet")[1].wall,
-            None,
-            "from disk",
-        )
+        last = quiet[-1]
+        yield Line("a served night, default models", full, 1, "itself")
+        yield Line("a night with nothing new", last, last.cpu / full.cpu, "a full one's CPU", 0.05)
+        growth = last.memory_gb / quiet[3].memory_gb
+        yield Line(f"memory after {NIGHTS} nights", last, growth, "after five", 1.05)
+        yield reading(folder)
+
+
+def reading(folder):
+    store = open_store(f"s3://{BUCKET}/out")
+    key = f"home/{json.loads(store.read('home/latest.json'))['synthetic']}"
+    store.download(key, local := folder / "local.parquet")
+    pd.read_parquet(local)  # warms up
+    _, cost = here(lambda: pd.read_parquet(io.BytesIO(store.read(key))))
+    _, disk = here(pd.read_parquet, local)
+    return Line("reading a release from the bucket", cost, cost.wall / disk.wall, "from disk")

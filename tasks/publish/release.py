@@ -13,27 +13,30 @@ from tasks.publish.history import latest_manifest
 from tasks.publish.store import Store
 from tasks.publish.stores import open_stores
 from tasks.publish.upkeep import tend
-from tasks.report.pages import reports
+from tasks.report.pages import Reports, reports
 
 
 def make_release(
     data: Data, jobs: dict[str, Trained | Failure], config: Config, run: Run
 ) -> Release:
+    _, private = open_stores(config)
+    real = load_real(data, private)
+    reference = Scores() if config.datasets[data.dataset].horizon else baseline(real)
+    release = assemble(data, jobs, reference, config, run)
+    publish(release, reports(release, real, private), config)
+    return release
+
+
+def publish(release: Release, pages: Reports, config: Config) -> None:
     """If no model passes the gate, only the private store hears of it."""
     out, private = open_stores(config)
-    real = load_real(data, private)
-    settings = config.datasets[data.dataset]
-    reference = Scores() if settings.horizon else baseline(real)
-    release = assemble(data, jobs, reference, config, run)
-    pages = reports(release, real, private)
     private.write(release.key("report.html"), pages.private.encode())
     if release.manifest.best:
         _upload(release, pages.public, out, private)
     private.write(release.key("release.json"), release.to_bytes())
     if release.manifest.best and not config.trial:
         _advance(out, release.manifest)
-        tend(data.dataset, config)
-    return release
+        tend(release.manifest.dataset, config)
 
 
 def _upload(release: Release, report: str, out: Store, private: Store) -> None:
