@@ -1,12 +1,18 @@
 """The `wattloom` command: its names and options. Each command imports only what it needs."""
 
-import signal
 import sys
 from datetime import date
 from pathlib import Path
 from typing import Annotated
 
-from cyclopts import App, CycloptsError, Parameter, validators
+from cyclopts import (
+    App,
+    CycloptsError,
+    MissingArgumentError,
+    Parameter,
+    UnusedCliTokensError,
+    validators,
+)
 from pydantic import ValidationError
 
 from gan.table import MODELS
@@ -14,12 +20,14 @@ from schemas.config import CONFIG_FILE, load_config
 from schemas.errors import InputError, WattloomError
 from schemas.settings import (
     Compute,
+    Fitting,
     Freshness,
     Modelling,
     Publishing,
     Reading,
     Sampling,
     Stores,
+    Workers,
     explain,
 )
 from tasks.startup import collect_less
@@ -42,7 +50,9 @@ reproduce = App(name="reproduce", help="Print a paper's result tables for your f
 app.command(reproduce)
 
 ReadingFlags = Annotated[Reading, Parameter(name="*", group="Reading a file")]
+FittingFlags = Annotated[Fitting, Parameter(name="*", group="Training")]
 ModellingFlags = Annotated[Modelling, Parameter(name="*", group="Training")]
+WorkerFlags = Annotated[Workers, Parameter(name="*", group="Training")]
 SamplingFlags = Annotated[Sampling, Parameter(name="*", group="Sampling")]
 StoreFlags = Annotated[Stores, Parameter(name="*", group="Storage")]
 ComputeFlags = Annotated[Compute, Parameter(name="*", group="Training")]
@@ -54,6 +64,8 @@ ConfigFlag = Annotated[
 JsonFlag = Annotated[bool, Parameter(help="Print JSON for another program.")]
 # Frozen, so they can serve as defaults; `model_construct` leaves building validators until used.
 READING = Reading.model_construct()
+FITTING = Fitting.model_construct()
+WORKERS = Workers.model_construct()
 MODELLING = Modelling.model_construct()
 SAMPLING = Sampling.model_construct()
 PUBLISHING = Publishing.model_construct()
@@ -123,14 +135,16 @@ def run(
 ) -> int:
     """Train, score and publish.
 
+    The usual models are loom, the pick of the paper on that kind of data, and copula; with
+    --horizon, loom and bootstrap.
+
     Args:
         file: The readings. Without it, the datasets of wattloom.toml are run.
         name: The dataset's public name; without FILE, the one dataset of the config to run.
     """
     from deployments.commands.run import choose_datasets, run
 
-    kind = reading.kind or ("price" if modelling.horizon else "load")
-    chosen = choose_datasets(load_config(config), file, name, kind)
+    chosen = choose_datasets(load_config(config), file, name, reading)
     return run(chosen.resolved(reading, modelling, compute, stores, publishing))
 
 
@@ -150,13 +164,9 @@ def sample(
         dataset: The dataset's name.
         to: The Parquet or CSV file to write.
     """
-    from deployments.environment import prepare_environment
-    from tasks.publish.stores import open_stores
-    from tasks.train.sample import sample
+    from deployments.commands.sample import sample
 
-    prepare_environment()
-    _, private = open_stores(load_config(config).resolved(stores))
-    print(f"Wrote {to} from {sample(private, dataset, sampling, to)}.")
+    sample(dataset, sampling, load_config(config).resolved(stores), to)
 
 
 @app.command
@@ -190,10 +200,12 @@ def backtest(
     weeks: Annotated[int | None, Parameter(validator=validators.Number(gte=1, lte=520))] = None,
     json: JsonFlag = False,
     reading: ReadingFlags = READING,
-    modelling: ModellingFlags = MODELLING,
-    compute: ComputeFlags = COMPUTE,
+    fitting: FittingFlags = FITTING,
+    workers: WorkerFlags = WORKERS,
 ) -> int:
     """Score seven-day price paths from past weekly origins against what followed.
+
+    The usual models are loom and bootstrap.
 
     Args:
         file: The prices.
@@ -202,7 +214,7 @@ def backtest(
     """
     from deployments.commands.backtest import backtest
 
-    flags = [Reading(kind="price"), reading, modelling, compute]
+    flags = [Reading(kind="price"), reading, fitting, workers]
     return backtest(file, start, weeks, flags, as_json=json)
 
 
@@ -262,10 +274,10 @@ def reproduce_load(
     *,
     grid: bool = False,
     reading: ReadingFlags = READING,
-    modelling: ModellingFlags = MODELLING,
-    compute: ComputeFlags = COMPUTE,
+    fitting: FittingFlags = FITTING,
+    workers: WorkerFlags = WORKERS,
 ) -> int:
-    """The load paper's Table 7: all days, raw range, nothing published.
+    """The load paper's Table 7: its four GANs on all days, with nothing published.
 
     Args:
         files: The readings, a dataset in each file.
@@ -273,7 +285,7 @@ def reproduce_load(
     """
     from deployments.commands.reproduce_load import reproduce_load
 
-    return reproduce_load(files, [Reading(kind="load"), reading, modelling, compute], grid=grid)
+    return reproduce_load(files, [Reading(kind="load"), reading, fitting, workers], grid=grid)
 
 
 @reproduce.command(name="price")
@@ -283,10 +295,10 @@ def reproduce_price(
     *,
     plots: Path | None = None,
     reading: ReadingFlags = READING,
-    modelling: ModellingFlags = MODELLING,
-    compute: ComputeFlags = COMPUTE,
+    fitting: FittingFlags = FITTING,
+    workers: WorkerFlags = WORKERS,
 ) -> int:
-    """The price paper's Tables 2 and 3: the whole series, nothing published.
+    """The price paper's Tables 2 and 3: its twelve GANs and loom, with nothing published.
 
     Args:
         file: The prices.
@@ -294,7 +306,7 @@ def reproduce_price(
     """
     from deployments.commands.reproduce_price import reproduce_price
 
-    return reproduce_price(file, [Reading(kind="price"), reading, modelling, compute], plots)
+    return reproduce_price(file, [Reading(kind="price"), reading, fitting, workers], plots)
 
 
 def main(arguments: list[str] | None = None) -> int:
@@ -302,14 +314,19 @@ def main(arguments: list[str] | None = None) -> int:
     try:
         return app(arguments, exit_on_error=False, print_error=False) or 0
     except CycloptsError as error:
-        cause = error.__cause__
-        return _fail(
-            InputError(explain(cause) if isinstance(cause, ValidationError) else str(error))
-        )
+        return _fail(InputError(_misuse(error)))
     except WattloomError as error:
         return _fail(error)
-    except KeyboardInterrupt:
-        return 128 + signal.SIGINT
+
+
+def _misuse(error: CycloptsError) -> str:
+    if isinstance(error.__cause__, ValidationError):
+        return explain(error.__cause__)
+    if isinstance(error, MissingArgumentError) and error.argument:
+        return f"{error.argument.name} must be given, with a value"
+    if isinstance(error, UnusedCliTokensError):
+        return f"cannot place {' '.join(error.unused_tokens or [])}; repeat a flag for each value"
+    return str(error)
 
 
 def _fail(error: WattloomError) -> int:

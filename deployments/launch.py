@@ -2,8 +2,9 @@
 
 import os
 import pkgutil
-from collections.abc import Callable
-from contextlib import ExitStack
+import signal
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
 from typing import Any
 
 from deployments.environment import prepare_environment
@@ -36,7 +37,8 @@ def launch(
 
         stack.callback(APILogWorker.drain_all)
         stack.callback(EventsWorker.drain_all)
-        runner = DaskTaskRunner(address=stack.enter_context(cluster(config, jobs, watch)))
+        with _uninterrupted():
+            runner = DaskTaskRunner(address=stack.enter_context(cluster(config, jobs, watch)))
         run = pkgutil.resolve_name(flow).with_options(task_runner=runner)
         stack.enter_context(using(config))
         ready()
@@ -44,6 +46,16 @@ def launch(
             return dict(run(**parameters))
         except RunFailedError as error:
             return error.outcomes
+
+
+@contextmanager
+def _uninterrupted() -> Iterator[None]:
+    """Processes that start in the block ignore Ctrl-C for good, and leave stopping to this one."""
+    usual = signal.signal(signal.SIGINT, signal.SIG_IGN)
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGINT, usual)
 
 
 def reach_server() -> None:

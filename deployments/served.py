@@ -4,12 +4,12 @@ A form names datasets and models, and never a path or a secret, since Prefect st
 """
 
 from datetime import date
-from typing import TYPE_CHECKING, Annotated, Literal
+from typing import TYPE_CHECKING, Annotated
 
 from prefect import flow
 from pydantic import Field
 
-from deployments.forms import given, narrowed, on_death
+from deployments.forms import choice, given, narrowed, on_death, print_end
 from flows import backtest as backtesting
 from flows.cluster import OnDemand
 from flows.context import using
@@ -22,18 +22,17 @@ from tasks.train.task import publish_sample
 NIGHT_SECONDS = 20 * 3600
 CONFIG = served_config()
 
+NAMES = list(CONFIG.datasets)
+PRICE_NAMES = [name for name, one in CONFIG.datasets.items() if one.kind != "load"] or NAMES
+
 if TYPE_CHECKING:
     DatasetName = str
     PriceDataset = str
     ModelName = str
     ModelOrBest = str
 else:
-    DatasetName = Literal[tuple(CONFIG.datasets)]
-    PriceDataset = Literal[
-        tuple(name for name, one in CONFIG.datasets.items() if one.kind != "load") or ("none",)
-    ]
-    ModelName = Literal[tuple(MODELS)]
-    ModelOrBest = Literal[("best", *MODELS)]
+    DatasetName, PriceDataset = choice(NAMES), choice(PRICE_NAMES)
+    ModelName, ModelOrBest = choice(list(MODELS)), choice(["best", *MODELS])
 Amount = Annotated[int, Field(ge=0, le=1_000_000)]
 
 
@@ -41,8 +40,9 @@ Amount = Annotated[int, Field(ge=0, le=1_000_000)]
     name="wattloom-nightly",
     task_runner=OnDemand(),
     timeout_seconds=NIGHT_SECONDS,
-    on_crashed=[on_death],
-    on_failure=[on_death],
+    on_completion=[print_end],
+    on_crashed=[print_end, on_death],
+    on_failure=[print_end, on_death],
 )
 def nightly() -> None:
     """Regenerate every dataset whose data or settings have changed."""
@@ -76,8 +76,8 @@ def ad_hoc(
 
 @flow(name="wattloom-sample", timeout_seconds=NIGHT_SECONDS)
 def sample(
-    dataset: DatasetName,
-    start: date,
+    dataset: DatasetName = NAMES[0],
+    start: date | None = None,
     days: Amount = 0,
     model: ModelOrBest = "best",
     scenarios: Amount = 1,
@@ -88,23 +88,24 @@ def sample(
 
     Args:
         dataset: Whose latest release to use.
-        start: The first day. Price paths ignore it, and start where their data ends.
+        start: The first day: by default the release's.
         days: How many days; 0 gives as many as the release has.
         model: Which of the release's models to use.
         scenarios: How many runs through time to make.
         meters: How many meters to invent for a fleet; 0 gives as many as it has.
         seed: The same seed gives the same data.
     """
-    first = None if CONFIG.datasets[dataset].horizon else start
     chosen = None if model == "best" else model
     options = Sampling(
-        **given(start=first, days=days, model=chosen, scenarios=scenarios, meters=meters, seed=seed)
+        **given(start=start, days=days, model=chosen, scenarios=scenarios, meters=meters, seed=seed)
     )
     publish_sample(dataset, options, CONFIG)
 
 
 @flow(name="wattloom-backtest", task_runner=OnDemand(), timeout_seconds=NIGHT_SECONDS)
-def backtest(dataset: PriceDataset, weeks: Annotated[int, Field(ge=1, le=520)] = 26) -> None:
+def backtest(
+    dataset: PriceDataset = PRICE_NAMES[0], weeks: Annotated[int, Field(ge=1, le=520)] = 26
+) -> None:
     """Score seven-day price paths from past weekly origins. Nothing is published.
 
     Args:

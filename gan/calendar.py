@@ -21,5 +21,10 @@ def weekdays(dates: Dates, country: str | None) -> Ints:
     return days
 
 
+def months(dates: Dates) -> Ints:
+    """From 0 for January."""
+    return np.asarray(dates.astype("M8[M]").astype(int) % 12)
+
+
 def day_types(weekday: Ints) -> Ints:
     return np.clip(weekday - 4, 0, DAY_TYPES - 1)

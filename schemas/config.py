@@ -2,6 +2,7 @@
 
 import os
 import tomllib
+from difflib import get_close_matches
 from pathlib import Path
 from typing import Annotated, Any, Self
 
@@ -42,6 +43,15 @@ class Config(Stores, Compute, Publishing, Freshness, Modelling):
     """When `wattloom serve` regenerates."""
     cron_timezone: Zone = "UTC"
     datasets: dict[DatasetName, Dataset] = {}
+
+    @classmethod
+    def unknown_key(cls, key: str) -> str:
+        if key in cls.model_fields:
+            return "it belongs at the top of the file, above the first dataset"
+        if key in Dataset.model_fields:
+            return "it belongs in a dataset's table"
+        near = get_close_matches(key, [*cls.model_fields, *Dataset.model_fields], 1)
+        return f"unknown key; did you mean {near[0]}?" if near else "unknown key"
 
     def resolved(self, *flags: Settings) -> Self:
         """Apply flags over each dataset's own keys, and those over the defaults."""

@@ -4,6 +4,7 @@ import hashlib
 import os
 import re
 import zoneinfo
+from collections.abc import Callable
 from datetime import date
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
@@ -65,20 +66,26 @@ class Settings(BaseModel):
         return {name: getattr(self, name) for name in self.model_fields_set}
 
     @classmethod
+    def unknown_key(cls, key: str) -> str:
+        return "unknown key"
+
+    @classmethod
     def parse(cls, values: dict[str, Any], where: str = "") -> Self:
         try:
             return cls.model_validate(values)
         except ValidationError as error:
-            raise InputError(where + explain(error)) from None
+            raise InputError(where + explain(error, cls.unknown_key)) from None
 
 
-def explain(error: ValidationError) -> str:
+def explain(error: ValidationError, hint: Callable[[str], str] = Settings.unknown_key) -> str:
     """Name each bad key and its fault, without its value, which may be a misplaced secret."""
     faults = []
     for fault in error.errors():
         key = ".".join(part for part in fault["loc"] if isinstance(part, str) and part != "[key]")
         unknown = fault["type"] == "extra_forbidden"
-        cause = "unknown key" if unknown else fault["msg"].removeprefix("Value error, ")
+        cause = fault["msg"].removeprefix("Value error, ")
+        if unknown:
+            cause = hint(str(fault["loc"][-1]))
         faults.append(f"{key}: {cause}")
     return "; ".join(faults)
 
@@ -114,25 +121,30 @@ class Reading(Settings):
     """A fleet's column, such as a tariff, that loom should learn. Its values become public."""
 
 
-class Modelling(Settings):
-    """What to train, and how much to generate."""
+class Fitting(Settings):
+    """What to train."""
 
-    model: list[ModelName] = []
-    """A model to train; repeat it for several. By default: loom, the paper's pick and copula."""
+    model: list[ModelName] | None = None
+    """A model to train in place of the usual ones; repeat it for several."""
     epochs: Count | None = None
     """How long to train. By default each model follows its own setting."""
     seed: Seed = 0
     """The same seed and data give the same output."""
-    scenarios: Count | None = None
-    """How many runs through time to make: by default 10, 1 for a fleet, or 1,000 paths."""
     country: Annotated[str, AfterValidator(_known_country)] | None = None
     """Whose public holidays the data follows: a code such as TR, or DE-BY with a region."""
+
+
+class Modelling(Fitting):
+    """What to train, and what to make with it."""
+
+    scenarios: Count | None = None
+    """How many runs through time to make: by default 10, 1 for a fleet, or 1,000 paths."""
     horizon: Annotated[int, Field(ge=1, le=366)] | None = None
     """Make price paths for so many days after the data ends, published as DATASET-paths."""
     cap: FiniteFloat | None = None
-    """The highest price of a path: by default one that the last four weeks pile up at, if any."""
+    """The highest price of a path: by default one that recent prices pile up at, if any."""
     floor: FiniteFloat | None = None
-    """The lowest price of a path: by default zero, unless the history has negative prices."""
+    """The lowest price of a path: by default zero, or else twice the lowest negative one."""
     gate: Literal["on", "off"] | None = None
     """Whether output that fails a privacy check is withheld: by default for load, not prices."""
 
@@ -160,22 +172,27 @@ class Stores(Settings):
     """Where results go. A location is a folder or s3://bucket/prefix."""
 
     out: str = "synthetic"
-    """The public store, which is safe to hand to outsiders."""
+    """The public store, which holds no real reading."""
     private: str = ".wattloom"
     """The private store, for everything that reveals real readings."""
 
 
-class Compute(Settings):
-    """Where jobs run."""
+class Workers(Settings):
+    """How jobs run."""
 
     workers: Count | None = None
     """How many jobs run at once: by default one for each GPU, or else for each core."""
-    scheduler: str | None = None
-    """A Dask scheduler's address, to run jobs on its cluster. Both stores must then be on S3."""
     gpu: bool | None = None
     """Whether jobs must run on workers with a GPU: by default, if there are any."""
     job_minutes: Annotated[float, Field(gt=0)] = 120
     """The time after which a job is stopped and fails."""
+
+
+class Compute(Workers):
+    """How and where jobs run."""
+
+    scheduler: str | None = None
+    """A Dask scheduler's address, to run jobs on its cluster. Both stores must then be on S3."""
     wait_seconds: Count = 120
     """How long jobs wait while the cluster has no worker that can take them."""
 

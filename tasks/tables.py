@@ -1,7 +1,7 @@
 """Writing long tables to a file of the user's choice."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from itertools import chain
 from pathlib import Path
 from typing import BinaryIO
@@ -49,6 +49,14 @@ WRITERS = {".parquet": write_parquet, ".csv": write_csv}
 def require_format(path: Path) -> None:
     if path.suffix.lower() not in WRITERS:
         raise InputError(f"{path}: the name must end in .parquet or .csv")
+
+
+def first_column(path: Path) -> str | None:
+    with suppress(OSError, ValueError):
+        if path.suffix.lower() == ".csv":
+            return str(pd.read_csv(path, nrows=0).columns[0])
+        return str(pyarrow.parquet.read_schema(path).names[0])
+    return None
 
 
 @contextmanager

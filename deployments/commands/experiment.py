@@ -33,12 +33,6 @@ def experiment(
     datasets = {name: Dataset(source=str(file), keep_history=False) for name, file in named.items()}
     with tempfile.TemporaryDirectory(prefix="wattloom-") as private:
         config = Config(private=private, datasets=datasets).resolved(*flags)
-        if config.scheduler:
-            raise InputError(
-                "this command keeps its files on this machine, so it takes no --scheduler"
-            )
-        if any(dataset.horizon for dataset in config.datasets.values()):
-            raise InputError("--horizon belongs to `wattloom run`")
         with progress_bars() as move:
             outcomes = launch(
                 flow,
@@ -50,4 +44,5 @@ def experiment(
         for log in [*Path(private).rglob("job.log"), *Path(private).rglob("last-error.txt")]:
             complain(log.read_text(errors="replace"))
         by_file = {file: outcomes[name] for name, file in named.items()}
-        yield Results(by_file, report_failures(outcomes, config))
+        shown = {str(file): outcome for file, outcome in by_file.items()}
+        yield Results(by_file, report_failures(shown, {}))

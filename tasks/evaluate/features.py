@@ -3,7 +3,7 @@
 import numpy as np
 from scipy import fft
 
-from gan.calendar import weekdays
+from gan.calendar import months, weekdays
 from gan.data import Floats, Ints, means_by
 from tasks.evaluate.samples import Sample
 
@@ -81,7 +81,7 @@ def weekday_levels(sample: Sample) -> Floats:
 
 
 def month_levels(sample: Sample) -> Floats:
-    return _level_by(sample, sample.dates.astype("M8[M]").astype(int) % 12, 12)
+    return _level_by(sample, months(sample.dates), 12)
 
 
 def meter_levels(sample: Sample) -> Floats:

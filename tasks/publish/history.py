@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from contextlib import suppress
 
+from schemas.config import PATHS
 from schemas.errors import FormatError, InputError
 from schemas.manifest import Manifest
 from schemas.records import Release
@@ -24,7 +25,10 @@ def private_release(private: Store, dataset: str, name: str) -> Release | None:
 
 def newest_release(private: Store, dataset: str) -> Release:
     """The newest release that published something, or else the newest attempt."""
-    if dataset not in (known := private.folders("")):
+    known = private.folders("")
+    if dataset not in known and dataset + PATHS in known:
+        dataset += PATHS
+    if dataset not in known:
         listed = f"; it has {', '.join(known)}" if known else "; train one with `wattloom run`"
         raise InputError(f'{private.location} has no dataset "{dataset}"{listed}')
     attempt = None

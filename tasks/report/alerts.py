@@ -33,7 +33,7 @@ def alerts(name: str, outcome: Outcome, dataset: Dataset, today: date) -> Iterat
 
 
 def _fall(before: Manifest, now: Manifest) -> str | None:
-    if not (before.best and now.best):
+    if now.trial or not (before.best and now.best):
         return None
     old, new = before.models[before.best], now.models[now.best]
     score = "crps" if now.horizon_days else "auc"

@@ -16,7 +16,7 @@ from schemas.records import Backtest, Data, Failure, Job
 from schemas.settings import ONLY_PRICES, Modelling
 
 DEFAULT_SCENARIOS, DEFAULT_PATHS = 10, 1000
-BACKTEST_WEEKS, FEWEST_WEEKS, WEEKS_BEFORE = 26, 4, 8
+BACKTEST_WEEKS, WEEKS_BEFORE = 26, 6
 Plan = dict[str, Job | Failure]
 
 
@@ -65,7 +65,8 @@ def path_jobs(data: Data, settings: Modelling, backtest: Backtest, paths: int) -
 
 def recent_weeks(data: Data, weeks: int | None = None) -> Backtest:
     """The last weeks of the data: by default half of them, up to half a year."""
-    weeks = weeks or max(FEWEST_WEEKS, min(BACKTEST_WEEKS, data.shape.days // 14))
+    there = ((data.last_whole_day - data.shape.first_day).days + 1) // 7
+    weeks = weeks or max(1, min(BACKTEST_WEEKS, there // 2, there - WEEKS_BEFORE))
     return Backtest(start=data.last_whole_day + timedelta(1 - 7 * weeks), weeks=weeks)
 
 

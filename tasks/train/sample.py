@@ -1,26 +1,40 @@
 """More data from a release's saved model."""
 
+import calendar
+from collections.abc import Iterator
 from datetime import date
 from pathlib import Path
+from typing import NamedTuple
 
+import numpy as np
+
+from gan.calendar import months
+from gan.data import Days
 from gan.model import ModelFileError, load
 from gan.table import MODELS
 from schemas.errors import InputError, WattloomError
-from schemas.manifest import Shape
+from schemas.manifest import Manifest, Shape
 from schemas.settings import Sampling
 from schemas.tables import FIRST_YEAR, LAST_YEAR
 from tasks.arrays import unpack
 from tasks.publish.history import newest_release
 from tasks.publish.store import Store
-from tasks.tables import require_format, saving
+from tasks.tables import first_column, require_format, saving
 from tasks.train.plan import output_shape
 from tasks.train.scenarios import Scenarios
 from tasks.train.screen import Screen
 
 
-def sample(private: Store, dataset: str, options: Sampling, path: Path) -> str:
-    """Write a Parquet or CSV file, which appears only when whole, and name the model used."""
+class Drawn(NamedTuple):
+    model: str
+    notes: list[str]  # what whoever uses the data should know
+
+
+def sample(private: Store, dataset: str, options: Sampling, path: Path) -> Drawn:
+    """Write a Parquet or CSV file, which appears only when whole."""
     require_format(path)
+    if path.is_file() and path.stat().st_size and first_column(path) != "scenario":
+        raise InputError(f"{path} exists and is not synthetic data; choose another name for --to")
     release = newest_release(private, dataset)
     manifest = release.manifest
     name = options.model or manifest.best or next(iter(manifest.models))
@@ -30,13 +44,8 @@ def sample(private: Store, dataset: str, options: Sampling, path: Path) -> str:
         raise WattloomError(
             f"{dataset}: {name} cannot be sampled ({result.status}): {result.reason}"
         )
-    shape = _span(
-        _fleet(
-            output_shape(release.data, manifest.horizon_days), options, dated=MODELS[name].dated
-        ),
-        options,
-        manifest.horizon_days,
-    )
+    shape = _span(output_shape(release.data, manifest.horizon_days), options, manifest.horizon_days)
+    shape = _fleet(shape, options, dated=MODELS[name].dated)
     train = unpack(private.read(release.data.key("train.npz")))
     try:
         model = load(private.read(release.jobs[name].model_key))
@@ -48,7 +57,20 @@ def sample(private: Store, dataset: str, options: Sampling, path: Path) -> str:
     with saving(tables, path):
         if manifest.privacy_gate:
             screen.require_original(train, result.limits)
-    return name
+    return Drawn(name, list(_notes(order, manifest, train)))
+
+
+def _notes(order: Scenarios, manifest: Manifest, train: Days) -> Iterator[str]:
+    if (order.seed, order.shape.first_day, order.shape.days) == (
+        manifest.seed,
+        manifest.first_day,
+        manifest.days,
+    ):
+        yield "It starts with the release's own scenarios; another --seed gives new ones only."
+    unseen = np.setdiff1d(months(order.dates), months(train.dates))
+    if len(unseen) and not manifest.horizon_days:
+        names = ", ".join(calendar.month_name[month + 1] for month in unseen)
+        yield f"The model has seen no day of {names}, so it does not know the season there."
 
 
 def _span(shape: Shape, options: Sampling, horizon: int | None) -> Shape:

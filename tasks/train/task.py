@@ -17,7 +17,8 @@ from schemas.errors import ModelError, WattloomError
 from schemas.records import Job, Run, Trained
 from schemas.settings import Sampling
 from tasks.edge import announce, cancelled, discreet, pipeline_task
-from tasks.publish.stores import open_stores, public_address
+from tasks.publish.stores import open_stores
+from tasks.report.summary import sample_summary
 from tasks.train.job import run_job
 
 
@@ -56,7 +57,7 @@ def publish_sample(dataset: str, options: Sampling, config: Config) -> None:
         discreet(config.private, dataset),
         tempfile.TemporaryDirectory(prefix="wattloom-") as scratch,
     ):
-        model = sample(private, dataset, options, path := Path(scratch, "sample.parquet"))
+        drawn = sample(private, dataset, options, path := Path(scratch, "sample.parquet"))
         out.upload(key, path)
-    link = f"[Download the sample]({public_address(config, key)}), drawn from {model}."
-    create_markdown_artifact(link, key="summary", description="The sample")
+    text = sample_summary(*drawn, key, config)
+    create_markdown_artifact(text, key="summary", description="The sample")

@@ -40,9 +40,7 @@ def test_a_horizon_run_publishes_paths_from_the_end_of_the_data(market, command)
     ):
         assert part in page
     assert (
-        command(
-            "sample", "market-paths", "--model", "loom", "--scenarios", 3, "--to", "more.parquet"
-        )[0]
+        command("sample", "market", "--model", "loom", "--scenarios", 3, "--to", "more.parquet")[0]
         == 0
     )
     pd.testing.assert_frame_equal(pd.read_parquet(market.folder / "more.parquet"), table[:720])
@@ -66,6 +64,11 @@ def test_reproduce_prints_both_tables_and_draws_the_plots(market):
     assert f"{PRICES['price'].mean():.3f}" in out
     assert "184.09" in out
     assert "96 hours" in (market.folder / "plots.html").read_text(encoding="utf-8")
+
+
+def test_the_backtest_of_a_short_history_takes_the_weeks_that_fit(tmp_path):
+    release = release_in_process(simulate_prices(64), tmp_path, model=["bootstrap"], horizon=7)
+    assert release.manifest.models["bootstrap"].scores["weeks"] == 3
 
 
 def test_load_has_no_paths(tmp_path):

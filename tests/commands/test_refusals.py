@@ -3,12 +3,14 @@
 import json
 import subprocess
 import sys
+from importlib.metadata import version
 
 import pytest
 
-from deployments.simulate import simulate_load
-from schemas.config import load_config
-from schemas.settings import Modelling
+from deployments.commands.run import choose_datasets
+from deployments.simulate import simulate_load, simulate_prices
+from schemas.config import Config, load_config
+from schemas.settings import Modelling, Reading
 
 
 @pytest.fixture
@@ -34,6 +36,7 @@ def refusal(result):
         ("meter.csv --name ../up", "a dataset's name"),
         ("meter.csv --out shared --private shared/secret", "overlap"),
         ("meter.csv --out . --private ../secret", "holds the real data"),
+        ("meter.csv --model loom copula", "repeat a flag"),
         ("", "nothing to run"),
     ],
 )
@@ -53,11 +56,12 @@ def test_a_forbidden_bucket_is_refused(command, meter, seaweed_location, use_rea
 
 def test_unknown_keys_are_named_and_their_values_are_not(command, tmp_path):
     (tmp_path / "wattloom.toml").write_text(
-        'password = "hunter2"\n[datasets.a]\nsource = "a"\nepoch = 3'
+        'unit = "W"\npassword = "hunter2"\n[datasets.a]\nsource = "a"\nepoch = 3'
     )
     message = refusal(command("run"))
     assert "password: unknown key" in message
-    assert "datasets.a.epoch: unknown key" in message
+    assert "datasets.a.epoch: unknown key; did you mean epochs?" in message
+    assert "unit: it belongs in a dataset's table" in message
     assert "hunter2" not in message
 
 
@@ -75,6 +79,20 @@ def test_init_writes_a_valid_config_and_never_overwrites_one(command):
     assert command("init")[0] == 0
     assert load_config(None).datasets
     assert "exists" in refusal(command("init"))
+
+
+def test_only_a_file_that_holds_prices_gives_its_name(tmp_path, meter):
+    simulate_prices(3).to_csv(tmp_path / "market.csv", index=False)
+    market, home = (
+        choose_datasets(Config(), tmp_path / file, None, Reading()).datasets
+        for file in ("market.csv", meter)
+    )
+    assert list(market) == ["market"]
+    assert "meter" not in "".join(home)
+
+
+def test_the_version_is_the_packages(command):
+    assert command("--version")[1].strip() == version("wattloom")
 
 
 def test_check_prints_what_it_understood(command, meter):

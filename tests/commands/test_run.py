@@ -154,7 +154,9 @@ def test_a_killed_job_fails_alone(wattloom):
 def test_stopping_the_command_leaves_no_process_and_no_release(wattloom, stop):
     process, _ = start_endless_training(wattloom)
     children = psutil.Process(process.pid).children(recursive=True)
-    process.send_signal(stop)
+    for one in [process, *children] if stop == signal.SIGINT else [process]:
+        if "deployments.server" not in psutil.Process(one.pid).cmdline():  # has its own session
+            one.send_signal(stop)
     _, err = process.communicate(timeout=120)
     assert "Traceback" not in err
     eventually(lambda: not any(map(alive, children)), seconds=30)

@@ -36,6 +36,18 @@ def test_any_number_of_meters_come_in_the_real_mix_or_as_chosen(sample):
     assert "the values of tariff are" in sample("--attribute", "green")
 
 
+def test_only_an_earlier_sample_is_replaced(sample, tmp_path):
+    simulate_load(2).to_parquet(real := tmp_path / "more.parquet")
+    before = real.read_bytes()
+    assert "is not synthetic data" in sample("--days", 1)
+    assert real.read_bytes() == before
+
+
+def test_months_that_the_model_never_saw_are_named(command, private):
+    arguments = "sample homes --to a.csv --start 2030-01-30 --days 4 --private"
+    assert "has seen no day of February," in command(*arguments.split(), private)[1]
+
+
 def test_a_scenario_is_the_same_however_many_are_asked_for(sample):
     few, many = (sample("--scenarios", count, "--meters", 3, "--days", 5) for count in (10, 1000))
     assert list(few.query("scenario == 7")["load_kw"]) == list(
