@@ -2,6 +2,7 @@
 
 import json
 from pathlib import Path
+from typing import Any
 
 import pandas as pd
 
@@ -9,7 +10,7 @@ from deployments.terminal import say
 from schemas.errors import InputError, naming
 from schemas.manifest import Shape
 from schemas.settings import Reading, default_name
-from tasks.ingest.prepare import prepare
+from tasks.ingest.prepare import Prepared, prepare
 from tasks.ingest.read import read_readings
 from tasks.ingest.readings import Readings
 from tasks.ingest.summary import summarise
@@ -24,35 +25,36 @@ def check(file: Path, options: Reading, *, as_json: bool, as_toml: bool, save: P
     with naming(file):
         readings = read_readings(file, options)
         prepared = prepare(readings)
-    found = summarise(readings, prepared)
+    summary = summarise(readings, prepared)
     if save:
         with saving(iter([_tidy_table(readings, prepared.shape)]), save):
             pass
     if as_toml:
         print(_entry(file, options, readings))
-        return
-    if as_json:
-        print(json.dumps(found))
-        return
-    columns = (
-        f'{role} "{found[f"{role}_column"]}"'
-        for role in ("time", "meter", "value")
-        if found[f"{role}_column"]
-    )
-    lines = {
-        "Kind": f"{found['kind']}, in {found['unit'] or 'a unit that is not stated'}",
-        "Columns": ", ".join(columns),
-        "Zone": found["timezone"] or "none stated; times are taken as written",
-        "Step": f"{found['step_minutes']} minutes",
-        "Span": f"{found['first']} to {found['last']}",
-        "Readings": "{readings:,} in {series:,} series, with {missing:,} missing".format(**found),
-        **({"Energy": f"{found['total_kwh']:,.3f} kWh"} if "total_kwh" in found else {}),
-        **({"Mean": f"{found['mean']:,.4f}"} if "mean" in found else {}),
+    elif as_json:
+        print(json.dumps(summary))
+    else:
+        for label, text in _lines(summary, prepared).items():
+            say(f"{label:<10}{text}")
+
+
+def _lines(summary: dict[str, Any], prepared: Prepared) -> dict[str, str]:
+    columns = {role: summary[f"{role}_column"] for role in ("time", "meter", "value")}
+    if "total_kwh" in summary:
+        amount = {"Energy": f"{summary['total_kwh']:,.3f} kWh"}
+    else:
+        amount = {"Mean": f"{summary['mean']:,.4f}"}
+    return {
+        "Kind": f"{summary['kind']}, in {summary['unit'] or 'a unit that is not stated'}",
+        "Columns": ", ".join(f'{role} "{name}"' for role, name in columns.items() if name),
+        "Zone": summary["timezone"] or "none stated; times are taken as written",
+        "Step": f"{summary['step_minutes']} minutes",
+        "Span": f"{summary['first']} to {summary['last']}",
+        "Readings": "{readings:,} in {series:,} series, with {missing:,} missing".format(**summary),
+        **amount,
         "Days": str(prepared.cleaning),
         "Training": prepared.shortfall() or "enough data",
     }
-    for label, text in lines.items():
-        say(f"{label:<10}{text}")
 
 
 def _tidy_table(readings: Readings, shape: Shape) -> pd.DataFrame:
@@ -65,6 +67,5 @@ def _entry(file: Path, options: Reading, readings: Readings) -> str:
     kind = readings.columns.kind
     keys = {"source": file.as_posix(), **options.model_dump(exclude_none=True), "kind": kind}
     lines = (f"{key} = {json.dumps(value, ensure_ascii=False)}" for key, value in keys.items())
-    return "\n".join(
-        [f"[datasets.{json.dumps(default_name(file, kind), ensure_ascii=False)}]", *lines]
-    )
+    name = json.dumps(default_name(file, kind), ensure_ascii=False)
+    return "\n".join([f"[datasets.{name}]", *lines])

@@ -1,6 +1,5 @@
 """From readings to whole local days, as in section 3.1.5 of the load paper."""
 
-import math
 from dataclasses import dataclass
 
 import numpy as np
@@ -10,16 +9,16 @@ from gan.data import Bools, Dates, Days, Floats, Ints, run_starts
 from schemas.errors import InputError
 from schemas.manifest import Shape
 from schemas.records import TREATMENTS, Cleaning
-from tasks.ingest.clock import DAY_MINUTES, timeline, wall_seconds
+from tasks.ingest.clock import DAY_MINUTES, timeline
+from tasks.ingest.grid import day_grid, model_step
 from tasks.ingest.readings import Readings
 
-STEPS_MINUTES = (15, 30, 60)
 MOST_MISSING_MINUTES = 120
 FEWEST_DAYS, FEWEST_VARIED_DAYS = 50, 25
-MOST_VALUES = 500_000_000
 MOST_DECIMALS = 6
-LIFELESS = 0.95
+LIFELESS = 0.95  # the share of a meter's days that are flat
 LOG_ENTRIES = 200
+WHOLE, FILLED, DROPPED_GAPS, DROPPED_EMPTY, SET_ASIDE = range(len(TREATMENTS))
 
 
 @dataclass(frozen=True)
@@ -47,38 +46,29 @@ class Prepared:
 
 
 def prepare(readings: Readings) -> Prepared:
-    step = _model_step(readings)
-    codes = readings.table["meter_id"].cat.codes.to_numpy(np.int32)
-    starts = run_starts(codes)
-    ids = list(readings.table["meter_id"].cat.categories[codes[starts]])
-    grid = _grid(
-        readings,
-        np.arange(len(ids), dtype=np.int32).repeat(np.diff(starts, append=len(codes))),
-        step,
-    )
+    step = model_step(readings)
+    grid, ids = day_grid(readings.table, step)
     span = np.arange(grid.dates.min(), grid.dates.max() + 1)
+    day = (grid.dates - span[0]).astype(int)  # each row's place in the span
     visits = _visits(span, step, readings.timezone)
-    day = (grid.dates - span[0]).astype(int)
     absent = np.isnan(grid.values)
-    missing = (absent & (visits > 0)[day]).sum(axis=1) * step
-    usable, empty = missing <= MOST_MISSING_MINUTES, absent.all(axis=1)
+    treatments = _treatments(absent, (visits > 0)[day], step)
     decimals = _decimals(grid.values)
-    _interpolate(grid.values, usable & absent.any(axis=1), decimals)
-    dead, stuck = (
-        _lifeless(grid, usable)
-        if readings.columns.meter and not readings.columns.scenario
-        else (np.zeros(len(ids), bool),) * 2
-    )
-    aside = (dead | stuck)[grid.series]
-    treatment = np.select([aside, empty, ~usable, missing > 0], [4, 3, 2, 1])
-    usable, counts = treatment <= 1, np.bincount(treatment, minlength=5)
+    _interpolate(grid.values, (treatments <= FILLED) & absent.any(axis=1), decimals)
+
+    dead = stuck = np.zeros(len(ids), bool)
+    if readings.columns.meter and not readings.columns.scenario:
+        dead, stuck = _lifeless(grid, treatments <= FILLED)
+    treatments[(dead | stuck)[grid.series]] = SET_ASIDE
     meters = readings.meters - np.count_nonzero(dead | stuck)
+    usable = treatments <= FILLED
+    counts = np.bincount(treatments, minlength=len(TREATMENTS))
     cleaning = Cleaning(
-        whole=counts[0],
-        filled=counts[1],
-        dropped_gaps=counts[2],
-        dropped_empty=counts[3],
-        set_aside=counts[4],
+        whole=counts[WHOLE],
+        filled=counts[FILLED],
+        dropped_gaps=counts[DROPPED_GAPS],
+        dropped_empty=counts[DROPPED_EMPTY],
+        set_aside=counts[SET_ASIDE],
         dead_meters=dead.sum(),
         stuck_meters=stuck.sum(),
         clock_changes=(usable & (visits != 1).any(axis=1)[day]).sum(),
@@ -93,11 +83,22 @@ def prepare(readings: Readings) -> Prepared:
         meters=max(1, meters) if readings.meters > 1 else None,
         decimals=decimals,
     )
-    # By name, so that the order of a file's rows makes no difference.
+    days = _by_name(grid, usable, ids)
+    return Prepared(days, sorted(ids), shape, cleaning, _log(grid, treatments, ids))
+
+
+def _treatments(absent: Bools, on_clock: Bools, step: int) -> Ints:
+    """What becomes of each day. An interval that the clock skips is not missing."""
+    missing = (absent & on_clock).sum(axis=1) * step
+    cases = [absent.all(axis=1), missing > MOST_MISSING_MINUTES, missing > 0]
+    return np.select(cases, [DROPPED_EMPTY, DROPPED_GAPS, FILLED], WHOLE)
+
+
+def _by_name(grid: Days, usable: Bools, ids: list[str]) -> Days:
+    """Number the series by name, so that the order of a file's rows makes no difference."""
     series = np.argsort(np.argsort(ids)).astype(np.int32)[grid.series]
     rows = np.flatnonzero(usable)[np.argsort(series[usable], kind="stable")]
-    days = Days(grid.values.astype(np.float32)[rows], grid.dates[rows], series[rows])
-    return Prepared(days, sorted(ids), shape, cleaning, _log(grid, treatment, ids))
+    return Days(grid.values.astype(np.float32)[rows], grid.dates[rows], series[rows])
 
 
 def _lifeless(grid: Days, usable: Bools) -> tuple[Bools, Bools]:
@@ -111,93 +112,28 @@ def _lifeless(grid: Days, usable: Bools) -> tuple[Bools, Bools]:
     return lifeless & (zeros * 2 > flats), lifeless & (zeros * 2 <= flats)
 
 
-def _log(grid: Days, actions: Ints, ids: list[str]) -> list[dict[str, str]]:
-    """The longest stretches of days that were not whole. `actions` index `TREATMENTS`."""
-    starts = run_starts(actions + len(TREATMENTS) * grid.series)
-    stretches = np.column_stack([starts, np.append(starts[1:], len(actions)) - 1])[
-        actions[starts] > 0
-    ]
+def _log(grid: Days, treatments: Ints, ids: list[str]) -> list[dict[str, str]]:
+    """The longest stretches of days that were not whole."""
+    starts = run_starts(treatments + len(TREATMENTS) * grid.series)
+    ends = np.append(starts[1:], len(treatments)) - 1
+    stretches = np.column_stack([starts, ends])[treatments[starts] != WHOLE]
     longest = np.argsort(stretches[:, 0] - stretches[:, 1], kind="stable")[:LOG_ENTRIES]
     return [
         {
             "meter": ids[grid.series[first]],
             "first": str(grid.dates[first]),
             "last": str(grid.dates[last]),
-            "action": TREATMENTS[actions[first]],
+            "action": TREATMENTS[treatments[first]],
         }
         for first, last in stretches[np.sort(longest)]
     ]
 
 
-def _model_step(readings: Readings) -> int:
-    """Where the step changes, a price holds for all parts of its interval. Load does not, and
-    only averaging it invents nothing.
-    """
-    seconds = int(
-        readings.table["seconds"].min()
-        if readings.columns.kind == "price"
-        else readings.table["seconds"].max()
-    )
-    if seconds < STEPS_MINUTES[0] * 60:
-        return STEPS_MINUTES[0]
-    if seconds / 60 not in STEPS_MINUTES:
-        raise InputError(
-            f"the readings are {seconds / 60:g} minutes apart; the step must be 60, 30 or 15 "
-            "minutes, or finer"
-        )
-    return seconds // 60
-
-
-def _grid(readings: Readings, series: Ints, step: int) -> Days:
-    """Average readings into a row for each day of each meter's span, with NaN where too few."""
-    wall, values = wall_seconds(readings.table["timestamp"]), readings.table["value"].to_numpy()
-    lengths, width = readings.table["seconds"].to_numpy(), DAY_MINUTES // step
-    mixed = lengths.min() != lengths.max()
-    own = math.gcd(*(pd.unique(lengths) if mixed else lengths[:1]), step * 60)
-    if own >= 900 and (off_grid := wall % own != 0).any():
-        raise InputError(
-            f"{np.count_nonzero(off_grid):,} timestamps are off the local {own // 60}-minute "
-            f"grid, the first at {readings.table['timestamp'][off_grid].min()}"
-        )
-    if lengths.max() > own:
-        # A reading that spans several intervals, or straddles two, is shared out in pieces.
-        pieces = lengths // own
-        within = np.arange(pieces.sum()) - (pieces.cumsum() - pieces).repeat(pieces)
-        wall, values, series = (
-            wall.repeat(pieces) + within * own,
-            values.repeat(pieces),
-            series.repeat(pieces),
-        )
-    slots = wall // (step * 60)
-    starts = run_starts(series)
-    first = np.minimum.reduceat(slots, starts) // width
-    lengths = np.maximum.reduceat(slots, starts) // width - first + 1
-    if (size := int(lengths.sum()) * width) > MOST_VALUES:
-        raise InputError(f"the meters span {size:,} intervals, and the limit is {MOST_VALUES:,}")
-    shift = np.cumsum(lengths) - lengths - first  # from a day's number to its row
-    slots += (shift * width)[series]
-    means = _means(slots, values, size, step * 60 / own / 2)
-    owner = np.arange(len(starts), dtype=np.int32).repeat(lengths)
-    return Days(
-        means.reshape(-1, width), (np.arange(len(owner)) - shift[owner]).astype("M8[D]"), owner
-    )
-
-
-def _means(slots: Ints, values: Floats, size: int, fewest: float) -> Floats:
-    if fewest <= 1 and (slots[1:] > slots[:-1]).all():
-        means = np.full(size, np.nan)
-        means[slots] = values
-        return means
-    counts = np.bincount(slots, minlength=size)
-    return np.bincount(slots, values, minlength=size) / np.where(counts < fewest, np.nan, counts)
-
-
 def _visits(span: Dates, step: int, zone: str | None) -> Ints:
     """How often the clock passes through each interval: 0 or 2 at a clock change."""
     width = DAY_MINUTES // step
-    return np.bincount(timeline(span, step, zone)[1], minlength=len(span) * width).reshape(
-        -1, width
-    )
+    _, places = timeline(span, step, zone)
+    return np.bincount(places, minlength=len(span) * width).reshape(-1, width)
 
 
 def _interpolate(values: Floats, rows: Bools, decimals: int) -> None:

@@ -5,8 +5,22 @@ from functools import cached_property
 
 import pandas as pd
 
-from tasks.ingest.columns import Columns
-from tasks.ingest.units import UNITS
+from schemas.settings import Kind
+from tasks.ingest.cells.units import UNITS
+from tasks.ingest.clock import HOUR_SECONDS
+
+
+@dataclass(frozen=True)
+class Columns:
+    """What was understood, by name."""
+
+    time: str
+    value: str
+    meter: str | None
+    scenario: str | None
+    kind: Kind
+    unit: str | None
+    attribute: str | None
 
 
 @dataclass(frozen=True)
@@ -21,8 +35,8 @@ class Readings:
     @property
     def factor(self) -> float:
         """From the file's unit to the table's."""
-        size, is_energy = UNITS.get(str(self.columns.unit), (1, False))
-        return size * (3600 / self.step_seconds if is_energy else 1)
+        unit = UNITS.get(str(self.columns.unit), UNITS["kW"])
+        return unit.size * (HOUR_SECONDS / self.step_seconds if unit.is_energy else 1)
 
     @cached_property
     def meters(self) -> int:

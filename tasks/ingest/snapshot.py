@@ -13,8 +13,7 @@ import pyarrow.parquet
 
 from schemas.manifest import FORMAT_VERSION, Record
 from schemas.settings import Dataset, Reading, is_path
-from tasks.ingest.columns import Columns
-from tasks.ingest.readings import Readings
+from tasks.ingest.readings import Columns, Readings
 from tasks.publish.store import Store
 
 ABOUT = b"wattloom"
@@ -36,12 +35,13 @@ class Snapshot:
 
     @property
     def about(self) -> About:
-        facts = {
-            name: value
-            for name, value in vars(self.readings).items()
-            if name not in ("table", "span", "meters")
-        }
-        return About(**facts, deliveries=self.deliveries)
+        return About(
+            columns=self.readings.columns,
+            step_seconds=self.readings.step_seconds,
+            timezone=self.readings.timezone,
+            attributes=self.readings.attributes,
+            deliveries=self.deliveries,
+        )
 
     def same_as(self, other: "Snapshot") -> bool:
         mine, theirs = (one.readings.table.reset_index(drop=True) for one in (self, other))

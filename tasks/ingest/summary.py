@@ -2,21 +2,20 @@
 
 from typing import Any
 
-import numpy as np
 import pandas as pd
 
-from tasks.ingest.intervals import OTHER_SERIES, keys
+from tasks.ingest.clock import HOUR_SECONDS
 from tasks.ingest.prepare import Prepared
 from tasks.ingest.readings import Readings
+from tasks.ingest.tidy.order import OTHER_METER, distances
 
 
 def _missing(table: pd.DataFrame) -> int:
     """Intervals without a value, within each meter's span."""
-    distances = np.diff(keys(table))
-    rows = np.flatnonzero(
-        (distances > table["seconds"].to_numpy()[:-1]) & (distances < OTHER_SERIES)
-    )
-    return int((distances[rows] // table["seconds"].to_numpy()[rows] - 1).sum())
+    apart = distances(table)
+    lengths = table["seconds"].to_numpy()[:-1]
+    gaps = (apart > lengths) & (apart < OTHER_METER)
+    return int((apart[gaps] // lengths[gaps] - 1).sum())
 
 
 def summarise(readings: Readings, prepared: Prepared) -> dict[str, Any]:
@@ -24,11 +23,8 @@ def summarise(readings: Readings, prepared: Prepared) -> dict[str, Any]:
     first, last = readings.span or (table["timestamp"].min(), table["timestamp"].max())
     minutes = readings.step_seconds / 60
     if columns.kind == "load":
-        amount = {
-            "total_kwh": round(
-                float(table["value"].to_numpy() @ table["seconds"].to_numpy()) / 3600, 6
-            )
-        }
+        kilojoules = float(table["value"].to_numpy() @ table["seconds"].to_numpy())
+        amount = {"total_kwh": round(kilojoules / HOUR_SECONDS, 6)}
     else:
         amount = {"mean": round(table["value"].mean(), 6)}
     return {

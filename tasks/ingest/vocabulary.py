@@ -79,3 +79,8 @@ PART = Names(
     "max avg"
 )
 TOTAL = Names("total* sum* gesamt* toplam ortalama average mean yhteensa totaal som")
+
+
+def sign_of(name: str) -> int:
+    """1 for energy taken, -1 for energy fed in, and 0 if the name says neither."""
+    return -1 if EXPORT(name) or GENERATION(name) else int(IMPORT(name))

@@ -16,9 +16,9 @@ from hypothesis import strategies as st
 from schemas.config import Config
 from schemas.errors import InputError
 from schemas.settings import Reading
+from tasks.ingest.cells.units import unit_in
 from tasks.ingest.formats import files
 from tasks.ingest.read import read_readings
-from tasks.ingest.units import unit_in
 
 STARTS = pd.date_range(
     "2024-10-25", "2024-10-29", freq="30min", tz="Europe/Berlin", inclusive="left", unit="s"

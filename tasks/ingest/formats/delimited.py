@@ -1,31 +1,69 @@
 """Text with a separator."""
 
-import codecs
 import csv
+import os
 import re
+from collections.abc import Iterable
+from dataclasses import dataclass
 from pathlib import Path
+from statistics import mode
 
 import charset_normalizer
 import pyarrow as pa
 import pyarrow.csv
 
 from schemas.errors import InputError
+from tasks.ingest.cells.stamps import DATED
 from tasks.ingest.formats import nem12
-from tasks.ingest.formats.sheet import (
-    DATED,
-    HEAD_ROWS,
-    Row,
-    Sheet,
-    Top,
-    find_top,
-    from_rows,
-    no_header,
-)
+from tasks.ingest.formats.header import HEAD_ROWS, Top, find_top, no_dates
+from tasks.ingest.formats.sheet import Row, Sheet, from_rows
 
 SEPARATORS = ";\t|,"
 TEXT = pa.dictionary(pa.int32(), pa.string())  # so that each distinct cell is interpreted once
 BLOCK_BYTES = 1 << 24
 MOST_RAGGED = 100_000
+ISO_TIME = re.compile(r"\d{4}-\d\d-\d\d[T ]\d\d:\d\d(:\d\d)?")
+PLAIN_NUMBER = re.compile(r"-?\d{1,9}(\.\d+)?")
+DECIMAL_POINT = re.compile(r"\b0\.|\.(\d\d?|\d{4,})$")  # which cannot be a thousands mark
+
+
+@dataclass(frozen=True)
+class Body:
+    """The rows below the header."""
+
+    path: Path
+    encoding: str
+    separator: str
+    rows_above: int
+    width: int  # of most rows
+
+    def read(self, types: dict[str, pa.DataType]) -> tuple[pa.Table, list[Row]]:
+        """Return the rows of the usual width, and the ragged ones."""
+        ragged: list[Row] = []
+
+        def set_aside(row: pyarrow.csv.InvalidRow) -> str:
+            ragged.append(_split(row.text, self.separator))
+            return "skip" if len(ragged) < MOST_RAGGED else "error"
+
+        table = pyarrow.csv.read_csv(
+            self.path,
+            pyarrow.csv.ReadOptions(
+                skip_rows=self.rows_above,
+                column_names=list(types)[: self.width],
+                encoding=self.encoding,
+                block_size=BLOCK_BYTES,
+            ),
+            pyarrow.csv.ParseOptions(delimiter=self.separator, invalid_row_handler=set_aside),
+            pyarrow.csv.ConvertOptions(column_types=types, null_values=[""]),
+        )
+        return table, ragged
+
+    def stops_in(self, row: Row) -> bool:
+        """Whether the file was cut short in its last ragged row."""
+        with self.path.open("rb") as file:
+            file.seek(-2, os.SEEK_END)
+            ends_line = bool(set(file.read()) & set(b"\r\n"))
+        return not ends_line and len(row) < self.width and "".join(row[:1])[:1].isdigit()
 
 
 def read_text(path: Path, head: bytes) -> Sheet:
@@ -34,96 +72,78 @@ def read_text(path: Path, head: bytes) -> Sheet:
         raise InputError("the file is not text, Excel, Parquet, XML, gzip or zip")
     encoding = "utf8" if text.encoding in ("ascii", "utf_8") else text.encoding
     lines = re.split(r"\r\n|\r|\n", str(text).lstrip("\ufeff"))[:HEAD_ROWS]
-    found = {separator: [_split(line, separator) for line in lines] for separator in SEPARATORS}
-    for separator, rows in found.items():
+    heads = {separator: [_split(line, separator) for line in lines] for separator in SEPARATORS}
+    for separator, rows in heads.items():
         if nem12.recognised(rows):
-            with codecs.open(str(path), encoding=encoding) as file:
+            with path.open(encoding=encoding) as file:
                 return nem12.read(_split(line, separator) for line in file)
-    tops = {separator: top for separator, rows in found.items() if (top := find_top(rows))}
+    tops = {separator: top for separator, rows in heads.items() if (top := find_top(rows))}
     if not tops:
-        raise no_header()
-    separator = max(
-        tops, key=lambda one: (tops[one].dated_rows, not tops[one].names[0].startswith("column "))
-    )
-    top, rows = tops[separator], found[separator]
-    if not any(map(any, rows[top.rows_above :])):
+        raise no_dates()
+    separator = max(tops, key=lambda separator: _merit(tops[separator]))
+    top = tops[separator]
+    rows = list(filter(any, heads[separator][top.rows_above :]))
+    if not rows:
         raise InputError("the file has a header and no rows")
-    try:
-        cells = _read(path, encoding, separator, top, rows[top.rows_above :], typed=True)
-    except pa.ArrowInvalid:
-        cells = _read(path, encoding, separator, top, rows[top.rows_above :], typed=False)
-    return Sheet(cells.rename_columns(top.names), top.title)
+    body = Body(path, encoding, separator, top.rows_above, width=mode(map(len, rows)))
+    return Sheet(_read(body, rows, len(top.names)).rename_columns(top.names), top.title)
+
+
+def _merit(top: Top) -> tuple[int, bool]:
+    """The right separator shows the most dates, and a header."""
+    return top.dated_rows, not top.names[0].startswith("column ")
 
 
 def _split(line: str, separator: str) -> Row:
-    cells = next(
-        csv.reader([line.rstrip("\r\n\x1a")], delimiter=separator, skipinitialspace=True), []
-    )
-    return [cell.strip("\ufeff \t\xa0") for cell in cells]
+    reader = csv.reader([line.rstrip("\r\n\x1a")], delimiter=separator, skipinitialspace=True)
+    return [cell.strip("\ufeff \t\xa0") for cell in next(reader, [])]
+
+
+def _is_dated(row: Row) -> bool:
+    return any(map(DATED.match, row))
+
+
+def _read(body: Body, head: list[Row], named: int) -> pa.Table:
+    """Return the `named` columns that the header has."""
+    _refuse_overlong(filter(_is_dated, head), named)
+    keys = [str(number) for number in range(max(body.width, named))]
+    sample = from_rows([row for row in head[:-1] if len(row) == body.width], keys)
+    as_text = dict.fromkeys(keys, TEXT)
+    try:
+        table, ragged = body.read({key: _plain_type(sample[key].to_pylist()) for key in keys})
+        if any(map(_is_dated, ragged)):
+            table, ragged = body.read(as_text)
+    except pa.ArrowInvalid:  # a later cell is not as plain as the first
+        table, ragged = body.read(as_text)
+    if ragged and body.stops_in(ragged[-1]):
+        raise _misfit(len(ragged[-1]), named)
+    for key in keys[body.width :]:
+        table = table.append_column(key, pa.nulls(len(table), TEXT))
+    # Rows of another length that have no date are notes and totals.
+    if dated := list(filter(_is_dated, ragged)):
+        _refuse_overlong(dated, named)
+        table = pa.concat_tables([table, from_rows(dated, keys).cast(table.schema)])
+    return table.select(keys[:named])
 
 
 def _plain_type(cells: list[str]) -> pa.DataType:
     """Where the first cells can be read in one way only, Arrow may convert the column itself."""
     given = list(filter(None, cells))
-    if given and all(re.fullmatch(r"\d{4}-\d\d-\d\d[T ]\d\d:\d\d(:\d\d)?", cell) for cell in given):
+    if given and all(map(ISO_TIME.fullmatch, given)):
         return pa.timestamp("s")
-    plain = all(re.fullmatch(r"-?\d{1,9}(\.\d+)?", cell) for cell in given)
-    return (
-        pa.float64()
-        if plain and any(re.search(r"\b0\.|\.(\d\d?|\d{4,})$", cell) for cell in given)
-        else TEXT
-    )
+    if all(map(PLAIN_NUMBER.fullmatch, given)) and any(map(DECIMAL_POINT.search, given)):
+        return pa.float64()
+    return TEXT
 
 
-def _read(
-    path: Path, encoding: str, separator: str, top: Top, head: list[Row], *, typed: bool
-) -> pa.Table:
-    lengths = [len(row) for row in head if any(row)]
-    width, wanted = max(lengths, key=lengths.count), len(top.names)
-    if any(any(row[wanted:]) for row in head if any(map(DATED.match, row))):
-        raise _misfit(max(lengths), wanted)
-    keys, ragged = [str(number) for number in range(max(width, wanted))], []
-
-    def set_aside(row: pyarrow.csv.InvalidRow) -> str:
-        ragged.append(row.text)
-        return "skip" if len(ragged) < MOST_RAGGED else "error"
-
-    sample = from_rows([row for row in head[:-1] if len(row) == width], keys)
-    types = {key: _plain_type(sample[key].to_pylist()) if typed else TEXT for key in keys}
-    table = pyarrow.csv.read_csv(
-        path,
-        pyarrow.csv.ReadOptions(
-            skip_rows=top.rows_above,
-            column_names=keys[:width],
-            encoding=encoding,
-            block_size=BLOCK_BYTES,
-        ),
-        pyarrow.csv.ParseOptions(delimiter=separator, invalid_row_handler=set_aside),
-        pyarrow.csv.ConvertOptions(column_types=types, null_values=[""]),
-    )
-    for key in keys[width:]:
-        table = table.append_column(key, pa.nulls(len(table), TEXT))
-    # Rows of another length that have no date are notes and totals.
-    rest = [row for text in ragged if any(map(DATED.match, row := _split(text, separator)))]
-    with path.open("rb") as file:
-        file.seek(-2, 2)
-        ends_line = bool(set(file.read()) & set(b"\r\n"))
-    last = _split(ragged[-1], separator) if ragged else [""]
-    cut_short = not ends_line and len(last) < width and last[0][:1].isdigit()
-    for row in [*rest, *([last] if cut_short else [])]:
-        if any(row[wanted:]) or (cut_short and row is last):
-            raise _misfit(len(row), wanted)
-    if rest:
-        if typed:
-            raise pa.ArrowInvalid
-        table = pa.concat_tables(
-            [table.cast(pa.schema(types)), from_rows(rest, keys).cast(pa.schema(types))]
-        )
-    return table.select(keys[:wanted])
+def _refuse_overlong(rows: Iterable[Row], named: int) -> None:
+    for row in rows:
+        if any(row[named:]):
+            raise _misfit(len(row), named)
 
 
-def _misfit(fields: int, wanted: int) -> InputError:
+def _misfit(fields: int, named: int) -> InputError:
     return InputError(
-        f"a row has {fields} fields and the header has {wanted}; the file may be cut short, or "
+        f"a row has {fields} fields and the header has {named}; the file may be cut short, or "
         "have decimal commas without quotes"
     )

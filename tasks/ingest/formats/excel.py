@@ -7,7 +7,8 @@ from pathlib import Path
 from python_calamine import CalamineError, CalamineWorkbook
 
 from schemas.errors import InputError
-from tasks.ingest.formats.sheet import HEAD_ROWS, Sheet, find_top, from_rows, no_header
+from tasks.ingest.formats.header import HEAD_ROWS, find_top, no_dates
+from tasks.ingest.formats.sheet import Sheet, from_rows
 
 MOST_CELLS = 50_000_000
 
@@ -23,13 +24,12 @@ def read_workbook(path: Path) -> Iterator[Sheet]:
                 raise InputError(f"a sheet has more than the limit of {MOST_CELLS:,} cells")
             rows = [list(map(_text, row)) for row in page.to_python()]
             if (top := find_top(rows[:HEAD_ROWS])) and len(rows) > top.rows_above:
-                sheets.append(
-                    (top.dated_rows, Sheet(from_rows(rows[top.rows_above :], top.names), top.title))
-                )
+                cells = from_rows(rows[top.rows_above :], top.names)
+                sheets.append((top.dated_rows, Sheet(cells, top.title)))
     except CalamineError:
         raise InputError("the workbook is damaged, cut short or locked with a password") from None
     if not sheets:
-        raise no_header()
+        raise no_dates()
     # Cover pages and monthly summaries are shorter than the readings, and have other columns.
     main = max(sheets, key=lambda pair: (pair[0], len(pair[1].cells)))[1].cells.column_names
     return (sheet for _, sheet in sheets if sheet.cells.column_names == main)

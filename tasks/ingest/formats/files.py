@@ -22,6 +22,7 @@ MOST_DOCUMENT_BYTES = 512 << 20  # of XML or a workbook, which are held in memor
 MOST_PACKING = 200  # unpacked over packed size, past the first 64 MiB
 MOST_MEMBERS = 1000
 MOST_CELLS = 2_000_000_000
+PARQUET, ZIP, GZIP, OLD_EXCEL = b"PAR1", b"PK\x03\x04", b"\x1f\x8b", b"\xd0\xcf\x11\xe0"
 NOT_DATA = (".pdf", ".html", ".md", ".xsl", ".xslt", ".png", ".json")
 
 
@@ -46,21 +47,16 @@ def _within(size: int, limit: int, what: str) -> None:
 
 
 def _by_content(path: Path, head: bytes, packed: bool) -> Iterator[Sheet]:
-    members = _members(path) if head.startswith(b"PK\x03\x04") else []
-    if head.startswith(b"PAR1"):
+    members = _members(path) if head.startswith(ZIP) else []
+    if head.startswith(PARQUET):
         yield Sheet(_read_parquet(path))
-    elif head.startswith(b"\xd0\xcf\x11\xe0") or any(
-        member.filename.startswith("xl/") for member in members
-    ):
+    elif head.startswith(OLD_EXCEL) or any(one.filename.startswith("xl/") for one in members):
         from tasks.ingest.formats.excel import read_workbook
 
-        _within(
-            sum(member.file_size for member in members) or path.stat().st_size,
-            MOST_DOCUMENT_BYTES,
-            "the workbook",
-        )
+        size = sum(member.file_size for member in members) or path.stat().st_size
+        _within(size, MOST_DOCUMENT_BYTES, "the workbook")
         yield from read_workbook(path)
-    elif members or head.startswith(b"\x1f\x8b"):
+    elif members or head.startswith(GZIP):
         if packed:
             raise InputError("the file is an archive inside an archive; unpack it first")
         yield from _unpacked(path, members)

@@ -1,5 +1,6 @@
 """Green Button (ESPI) XML."""
 
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 from xml.etree.ElementTree import Element, ParseError
@@ -8,6 +9,7 @@ import pyarrow as pa
 from defusedxml import DefusedXmlException, ElementTree
 
 from schemas.errors import InputError
+from tasks.ingest.clock import HOUR_SECONDS
 from tasks.ingest.formats.sheet import Sheet
 
 WATT_HOURS, RECEIVED = "72", "19"
@@ -26,7 +28,7 @@ def read_feed(path: Path) -> Sheet:
     try:
         feed = ElementTree.parse(path).getroot()
         assert feed is not None
-        rows = _readings(feed)
+        rows = list(_readings(feed))
         zone = _zone(feed.find(".//{*}LocalTimeParameters"))
     except DefusedXmlException:
         raise InputError("the XML declares entities, which are not expanded") from None
@@ -44,53 +46,54 @@ def _links(entry: Element, *relations: str) -> list[str]:
     ]
 
 
-def _readings(feed: Element) -> list[dict[str, Any]]:
+def _readings(feed: Element) -> Iterator[dict[str, Any]]:
+    for entry, address, reading_type in _typed_entries(feed):
+        if reading_type.findtext("{*}uom") != WATT_HOURS:
+            continue
+        scale = 10.0 ** int(reading_type.findtext("{*}powerOfTenMultiplier") or 0)
+        usage_point, has_meter, _ = address.partition("/MeterReading")
+        received = reading_type.findtext("{*}flowDirection") == RECEIVED
+        for reading in entry.iterfind(".//{*}IntervalReading"):
+            if int(reading.findtext(".//{*}duration") or 0) <= HOUR_SECONDS:  # or it is a summary
+                yield {
+                    "timestamp": int(reading.findtext(".//{*}start", "")),
+                    "meter_id": usage_point if has_meter else "meter",
+                    "channel": "export" if received else "import",
+                    "load Wh": float(reading.findtext("{*}value") or "nan") * scale,
+                }
+
+
+def _typed_entries(feed: Element) -> Iterator[tuple[Element, str, Element]]:
+    """Each entry with its address and its ReadingType: that of the MeterReading whose address
+    starts its own, or else the last one before it.
+    """
     entries = feed.findall("{*}entry") or [feed]
     types = {
-        "".join(_links(entry, "self")): kind
+        "".join(_links(entry, "self")): reading_type
         for entry in entries
-        if (kind := entry.find(".//{*}ReadingType")) is not None
+        if (reading_type := entry.find(".//{*}ReadingType")) is not None
     }
-    related = [
+    meter_readings = [
         _links(entry, "self", "related")
         for entry in entries
         if entry.find(".//{*}MeterReading") is not None
     ]
-    rows, kind = [], None
+    last = None
     for entry in entries:
-        if (found := entry.find(".//{*}ReadingType")) is not None:
-            kind = found
-        own = "".join(_links(entry, "self")[:1] or _links(entry, "up"))
-        # A block belongs to the reading whose address starts its own, or else to the type before
-        # it.
+        last = next(entry.iterfind(".//{*}ReadingType"), last)
+        address = "".join(_links(entry, "self")[:1] or _links(entry, "up"))
         parents = [
             links
-            for links in related
-            if any(link and own.startswith(link.rstrip("/") + "/") for link in links)
+            for links in meter_readings
+            if any(link and address.startswith(link.rstrip("/") + "/") for link in links)
         ]
-        about = next((types[link] for links in parents for link in links if link in types), kind)
-        if about is None or about.findtext("{*}uom") != WATT_HOURS:
-            continue
-        scale = 10.0 ** int(about.findtext("{*}powerOfTenMultiplier") or 0)
-        for reading in entry.iterfind(".//{*}IntervalReading"):
-            if int(reading.findtext(".//{*}duration") or 0) <= 3600:  # longer ones are summaries
-                rows.append(
-                    {
-                        "timestamp": int(reading.findtext(".//{*}start", "")),
-                        "meter_id": own.partition("/MeterReading")[0]
-                        if "/MeterReading" in own
-                        else "meter",
-                        "channel": "export"
-                        if about.findtext("{*}flowDirection") == RECEIVED
-                        else "import",
-                        "load Wh": float(reading.findtext("{*}value") or "nan") * scale,
-                    }
-                )
-    return rows
+        linked = (types[link] for links in parents for link in links if link in types)
+        if (reading_type := next(linked, last)) is not None:
+            yield entry, address, reading_type
 
 
 def _zone(local: Element | None) -> str:
-    if local is None or not (hours := int(local.findtext("{*}tzOffset") or 0) // 3600):
+    if local is None or not (hours := int(local.findtext("{*}tzOffset") or 0) // HOUR_SECONDS):
         return "UTC"
     if int(local.findtext("{*}dstOffset") or 0) and hours in ZONES:
         return f"America/{ZONES[hours]}"

@@ -1,14 +1,24 @@
 """NEM12, Australia's format for interval data. Its times are market time, kept as written."""
 
 from collections.abc import Iterable
+from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
 
 from schemas.errors import InputError
+from tasks.ingest.clock import DAY_MINUTES, DAY_SECONDS
 from tasks.ingest.formats.sheet import Row, Sheet
 
 NULL_QUALITY = "N"
+METER, SUFFIX, UNIT, MINUTES = 1, 4, 7, 8  # fields of a 200 record
+ENERGY = ("E", "B")  # suffixes for energy taken and given; others are reactive power and the like
+
+
+class Day(NamedTuple):
+    stream: Row  # its 200 record
+    midnight: np.datetime64
+    values: Row
 
 
 def recognised(rows: list[Row]) -> bool:
@@ -17,35 +27,45 @@ def recognised(rows: list[Row]) -> bool:
 
 
 def read(rows: Iterable[Row]) -> Sheet:
-    days: list[tuple[Row, str, Row]] = []  # the stream's 200 record, the date, the values
-    stream, kind = [], ""
+    days = [day for day in _days(rows) if day.stream[SUFFIX].upper().startswith(ENERGY)]
+    if not days:
+        raise InputError("the NEM12 file has no readings of energy")
+    counts = [len(day.values) for day in days]
+    seconds = np.concatenate([np.arange(0, DAY_SECONDS, DAY_SECONDS // count) for count in counts])
+    table = {"timestamp": np.repeat([day.midnight for day in days], counts) + seconds}
+    for name, field in {"meter_id": METER, "channel": SUFFIX, "unit": UNIT}.items():
+        table[name] = np.repeat([day.stream[field] for day in days], counts)
+    # The exponent marks a number that needs no decision about its decimal mark.
+    load = [f"{value}e0" if value else "" for day in days for value in day.values]
+    return Sheet(pa.table({**table, "load": load}))
+
+
+def _days(rows: Iterable[Row]) -> list[Day]:
+    days: list[Day] = []
+    stream: Row = []
+    record = ""
     try:
         for row in filter(any, rows):
-            kind = row[0]
-            if kind == "200":
+            record = row[0]
+            if record == "200":
                 stream = row
-            elif kind == "300":
-                count = 1440 // int(stream[8])
-                values, quality = row[2 : 2 + count], row[2 + count]
-                if not quality[:1].isalpha():
-                    raise ValueError
-                days.append((stream, row[1], [""] * count if quality == NULL_QUALITY else values))
-            elif kind == "400" and row[3] == NULL_QUALITY:
-                days[-1][2][int(row[1]) - 1 : int(row[2])] = [""] * (int(row[2]) - int(row[1]) + 1)
-        # Streams E and B are energy taken and given; the rest are reactive power and the like.
-        days = [day for day in days if day[0][4][:1].upper() in ("E", "B")]
-        midnights = np.array([f"{date[:4]}-{date[4:6]}-{date[6:]}" for _, date, _ in days], "M8[s]")
+            elif record == "300":
+                days.append(_day(stream, row))
+            elif record == "400" and row[3] == NULL_QUALITY:
+                for interval in range(int(row[1]) - 1, int(row[2])):
+                    days[-1].values[interval] = ""
     except (IndexError, ValueError, ZeroDivisionError):
-        raise InputError(f"a NEM12 record {kind} is damaged or cut short") from None
-    if kind != "900" or not days:
-        raise InputError("the NEM12 file has no readings, or is cut short before its closing 900")
-    counts = [len(values) for *_, values in days]
-    starts = np.repeat(midnights, counts) + np.concatenate(
-        [np.arange(0, 86400, 86400 // n) for n in counts]
-    )
-    columns = {"meter_id": 1, "channel": 4, "unit": 7}
-    table = {
-        name: np.repeat([day[0][place] for day in days], counts) for name, place in columns.items()
-    }
-    cells = [f"{value}e0" if value else "" for *_, values in days for value in values]
-    return Sheet(pa.table({"timestamp": starts, **table, "load": cells}))
+        raise InputError(f"a NEM12 record {record} is damaged or cut short") from None
+    if record != "900":
+        raise InputError("the NEM12 file is cut short before its closing 900")
+    return days
+
+
+def _day(stream: Row, row: Row) -> Day:
+    _, date, *fields = row
+    count = DAY_MINUTES // int(stream[MINUTES])
+    quality = fields[count]
+    if not quality[:1].isalpha():
+        raise ValueError
+    midnight = np.datetime64(f"{date[:4]}-{date[4:6]}-{date[6:]}", "s")
+    return Day(stream, midnight, [""] * count if quality == NULL_QUALITY else fields[:count])

@@ -1,15 +1,21 @@
 """Units of load and of prices."""
 
 import re
+from typing import NamedTuple
 
-# To kW or kWh, and whether the unit is an energy.
+
+class Unit(NamedTuple):
+    size: float  # in kW or kWh
+    is_energy: bool
+
+
 UNITS = {
-    "W": (1e-3, False),
-    "kW": (1.0, False),
-    "MW": (1e3, False),
-    "Wh": (1e-3, True),
-    "kWh": (1.0, True),
-    "MWh": (1e3, True),
+    "W": Unit(1e-3, is_energy=False),
+    "kW": Unit(1.0, is_energy=False),
+    "MW": Unit(1e3, is_energy=False),
+    "Wh": Unit(1e-3, is_energy=True),
+    "kWh": Unit(1.0, is_energy=True),
+    "MWh": Unit(1e3, is_energy=True),
 }
 _BY_LETTERS = {unit.lower(): unit for unit in UNITS}
 # As a word, as "k Wh", or ending one as in "EnergykWh". "kWh/h" is a power.
@@ -31,11 +37,11 @@ def unit_in(text: str) -> str | None:
     short = re.sub(r"(?i)kilo(?=watt)", "k", re.sub(r"(?i)mega(?=watt)", "M", text))
     short = re.sub(r"(?i)(w)(?:atts?)?[ ·⋅*._-]?h(?:ours?|rs?)?\b", r"\1h", short)
     spaced = re.sub(r"(?<=[a-jln-z])(?=Wh?\b)", " ", short)
-    found = {
+    units = {
         _BY_LETTERS[f"{alone}{joined}w{hours}".lower()]
         for alone, joined, hours in _UNIT.findall(spaced)
     }
-    return found.pop() if len(found) == 1 and not price_unit(text) else None
+    return units.pop() if len(units) == 1 and not price_unit(text) else None
 
 
 def price_unit(text: str) -> str | None:

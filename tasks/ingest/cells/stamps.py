@@ -1,13 +1,31 @@
 """Dates and times as people write them. The date order is decided from the whole column."""
 
+import re
+
 import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from gan.data import Dates, Floats
+from gan.data import Bools, Dates, Floats
 from schemas.errors import InputError
+from tasks.ingest.clock import DAY_SECONDS, HOUR_SECONDS
 
+# What a date, and a time of day, look like at a glance.
+DATED = re.compile(
+    r"^([a-z]{2,9}[.,]* )?("
+    r"\d{4}[-/.]\d\d?[-/.]\d\d?"
+    r"|\d\d?[-/. ]+(\d\d?|[a-z]{3,9})[-/. ]+(\d{4}|\d\d)"
+    r"|[a-z]{3,9}\.? \d\d?,? \d{4}"
+    r"|(19|20)\d\d[01]\d[0-3]\d(\d{4}|\d{6})?"
+    r"|1\d{9}(\d{3})?"  # Unix time
+    r")([t, ]+\d[^;\t|]*)?$",
+    re.IGNORECASE,
+)
+CLOCK = re.compile(
+    r"^t?(?P<hour>\d\d?)[:.h](?P<minute>\d\d)(:\d\d(\.\d+)?)? ?(?P<half>[ap]m)?"
+    r"( ?(-|–|to) ?\d\d?[:.h]\d\d(:\d\d)? ?([ap]m)?)?$"
+)
 MONTHS = ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"]
 STAMP = (
     r"^(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,? )?"
@@ -27,38 +45,42 @@ ABBREVIATIONS = {
     "aedt": "+11",
 }
 ORDERS = ("ymd", "dmy", "mdy")
-COMPACT = r"^(\d{4})(\d\d)(\d\d)[t ]?(\d\d):?(\d\d):?"
+# Patterns and their replacements, which bring other spellings to that of STAMP.
+RESPELLINGS = (
+    (r"^(\d{4})(\d\d)(\d\d)[t ]?(\d\d):?(\d\d):?", r"\1-\2-\3 \4:\5:"),
+    (r":([-+z]|$)", r"\1"),
+    *((rf" \(?{name}\)?$", offset) for name, offset in ABBREVIATIONS.items()),
+    (r"^(\d{4})(\d\d)(\d\d)$", r"\1-\2-\3"),
+    (r" ?(\(?\b(ces?t|ees?t|mes?z|c[sd]t|bst|uhr)\)?|\[.*\])$", ""),
+)
 
 
 def parse_stamps(cells: pa.Array, date_order: str | None) -> tuple[Dates, Floats]:
     """Return wall-clock times, NaT if unreadable, and UTC offsets in seconds, NaN if unstated."""
-    text = pc.replace_substring_regex(pc.utf8_lower(cells), COMPACT, r"\1-\2-\3 \4:\5:")
-    text = pc.replace_substring_regex(text, r":([-+z]|$)", r"\1")
-    for name, ahead in ABBREVIATIONS.items():
-        text = pc.replace_substring_regex(text, rf" \(?{name}\)?$", ahead)
-    text = pc.replace_substring_regex(text, r"^(\d{4})(\d\d)(\d\d)$", r"\1-\2-\3")
-    text = pc.replace_substring_regex(
-        text, r" ?(\(?\b(ces?t|ees?t|mes?z|c[sd]t|bst|uhr)\)?|\[.*\])$", ""
-    )
-    found = pc.extract_regex(text, STAMP)
+    text = pc.utf8_lower(cells)
+    for pattern, replacement in RESPELLINGS:
+        text = pc.replace_substring_regex(text, pattern, replacement)
+    matches = pc.extract_regex(text, STAMP)
     part = {
-        field.name: cell.fill_null("")
-        for field, cell in zip(found.type, found.flatten(), strict=True)
+        field.name: group.fill_null("")
+        for field, group in zip(matches.type, matches.flatten(), strict=True)
     }
 
     def number(name: str) -> Floats:
         return np.nan_to_num(_numbers(part[name]))
 
-    def holds(name: str, text: str) -> Floats:
-        return np.asarray(pc.equal(part[name], text), dtype=float)
+    def holds(name: str, text: str) -> Bools:
+        return np.asarray(pc.equal(part[name], text))
 
-    hour = number("hour")
+    hour, minute, second = number("hour"), number("minute"), number("second")
     hour = np.where(holds("half", ""), hour, hour % 12 + 12 * holds("half", "pm"))
-    seconds = hour * 3600 + number("minute") * 60 + number("second").round()
+    seconds = hour * HOUR_SECONDS + minute * 60 + second.round()
     wall = _dates([part[name] for name in "abc"], date_order) + seconds.astype("m8[s]")
-    wall[(seconds > 86400) | (number("minute") > 59) | (number("second") > 60)] = "NaT"
-    offset = (number("ahead") * 3600 + number("minutes_ahead") * 60) * (1 - 2 * holds("sign", "-"))
-    return wall, np.where(holds("sign", "") * holds("utc", ""), np.nan, offset)
+    wall[(seconds > DAY_SECONDS) | (minute > 59) | (second > 60)] = "NaT"
+    offsets = number("ahead") * HOUR_SECONDS + number("minutes_ahead") * 60
+    offsets[holds("sign", "-")] *= -1
+    offsets[holds("sign", "") & holds("utc", "")] = np.nan
+    return wall, offsets
 
 
 def _numbers(cells: pa.Array) -> Floats:
@@ -81,10 +103,10 @@ def _dates(parts: list[pa.Array], date_order: str | None) -> Dates:
         return dates
 
     with np.errstate(invalid="ignore"):
-        readings = {order: read(order) for order in ([date_order] if date_order else ORDERS)}
-    faults = {order: np.isnat(dates).sum() for order, dates in readings.items()}
+        by_order = {order: read(order) for order in ([date_order] if date_order else ORDERS)}
+    faults = {order: np.isnat(dates).sum() for order, dates in by_order.items()}
     fitting = {
-        order: readings[order] for order in readings if faults[order] == min(faults.values())
+        order: by_order[order] for order in by_order if faults[order] == min(faults.values())
     }
     if len(fitting) > 1 and min(faults.values()) < len(parts[0]):
         # Taking the day for a two-digit year spreads a few weeks over decades.

@@ -8,13 +8,19 @@ import pyarrow.compute as pc
 from gan.data import Ints
 
 
+def is_text(column: pa.ChunkedArray) -> bool:
+    tests = pa.types.is_dictionary, pa.types.is_string, pa.types.is_large_string
+    return any(test(column.type) for test in tests)
+
+
 def distinct(column: pa.ChunkedArray) -> tuple[pa.Array, Ints]:
     """Return the trimmed distinct cells, with "" for null, and each row's place among them."""
     encoded = column.dictionary_encode().unify_dictionaries().combine_chunks()
     cells = pc.utf8_trim(encoded.dictionary.cast(pa.string()), " \t\xa0\x1a")
     places = encoded.indices.cast(pa.int32())
     if places.null_count:
-        places, cells = places.fill_null(len(cells)), pa.concat_arrays([cells, pa.array([""])])
+        places = places.fill_null(len(cells))
+        cells = pa.concat_arrays([cells, pa.array([""])])
     return cells, np.asarray(places)
 
 
@@ -34,9 +40,9 @@ def _as_text(column: pa.ChunkedArray) -> pa.ChunkedArray:
     return text
 
 
-def labels(column: pa.ChunkedArray) -> "pd.Categorical[str]":
+def categories(column: pa.ChunkedArray) -> "pd.Categorical[str]":
     """A column of names. Spreadsheets keep a long number whole by writing it ="123"."""
     cells, places = distinct(column)
     names = pc.replace_substring_regex(cells, r'^="(.*)"$', r"\1").to_pandas()
-    codes, categories = pd.factorize(names.replace("", None))
-    return pd.Categorical.from_codes(codes.astype(np.int32)[places], categories, validate=False)
+    codes, uniques = pd.factorize(names.replace("", None))
+    return pd.Categorical.from_codes(codes.astype(np.int32)[places], uniques, validate=False)

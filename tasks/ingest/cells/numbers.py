@@ -1,5 +1,7 @@
 """Numbers as people write them. The decimal mark is decided from the whole column."""
 
+import re
+
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -7,30 +9,13 @@ import pyarrow.compute as pc
 from gan.data import Bools, Floats
 from schemas.errors import InputError
 from schemas.tables import UNREADABLE
-from tasks.ingest.cells import distinct
+from tasks.ingest.cells.text import distinct
 
-NO_VALUE = pa.array(
-    [
-        "",
-        "-",
-        "--",
-        "?",
-        "na",
-        "n/a",
-        "#n/a",
-        "nan",
-        "null",
-        "none",
-        "missing",
-        "n/e",
-        "n.a.",
-        "nd",
-        "n/d",
-        "–",
-        "#nv",
-        "k.a.",
-    ]
-)
+NO_VALUE = {
+    *("", "-", "--", "–", "?", "nan", "null", "none", "missing"),
+    *("na", "n/a", "#n/a", "n.a.", "n/e", "nd", "n/d", "#nv", "k.a."),
+}
+NUMBER = re.compile(r"^[-+−]?[\d.,'\s]*\d(e[-+]?\d+)?$", re.IGNORECASE)  # at a glance
 SCIENTIFIC = r"^[-+]?\d*\.?\d+e[-+]?\d+$"  # means the same with either decimal mark
 MARKS = {"point": (".", ","), "comma": (",", ".")}  # decimal mark, thousands mark
 
@@ -43,11 +28,11 @@ def parse_numbers(column: pa.ChunkedArray, decimal: str | None) -> Floats:
     cells = pc.replace_substring(pc.utf8_trim(pc.utf8_lower(cells), '"'), "−", "-")
     fits = {name: _fits(cells, *MARKS[name]) for name in ([decimal] if decimal else MARKS)}
     rows = np.bincount(places, minlength=len(cells))
-    read = {name: rows[fit].sum() for name, fit in fits.items()}
+    readable = {name: rows[fit].sum() for name, fit in fits.items()}
     best, *rivals = (
         _convert(cells, fits[name], MARKS[name][0])
         for name in fits
-        if read[name] == max(read.values())
+        if readable[name] == max(readable.values())
     )
     if rivals and not np.array_equal(best, rivals[0], equal_nan=True):
         # Machines write 1.234 with a decimal point. Thousands marks would leave some value
@@ -72,6 +57,6 @@ def _convert(cells: pa.Array, fits: Bools, decimal: str) -> Floats:
     given = cells.filter(fits)
     bare = pc.replace_substring_regex(given, rf"[^-+e\d{decimal}]", "")
     bare = pc.if_else(pc.match_substring_regex(given, SCIENTIFIC), given, bare)
-    values = np.where(np.asarray(pc.is_in(cells, NO_VALUE)), np.nan, UNREADABLE)
+    values = np.where(np.asarray(pc.is_in(cells, pa.array(NO_VALUE))), np.nan, UNREADABLE)
     values[fits] = np.asarray(pc.replace_substring(bare, decimal, ".").cast(pa.float64()))
     return values

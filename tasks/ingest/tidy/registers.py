@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from schemas.errors import InputError
-from tasks.ingest.intervals import OTHER_SERIES, keys
+from tasks.ingest.tidy.order import OTHER_METER, distances
 
 FEWEST_RISES = 10
 SAMPLE = 200_000
@@ -12,7 +12,7 @@ SAMPLE = 200_000
 
 def refuse_register(table: pd.DataFrame) -> None:
     head = table[:SAMPLE]
-    changes = np.diff(head["value"])[np.diff(keys(head)) < OTHER_SERIES]
+    changes = np.diff(head["value"])[distances(head) < OTHER_METER]
     rises, falls = np.count_nonzero(changes > 0), np.count_nonzero(changes < 0)
     if rises >= FEWEST_RISES and falls <= 0.01 * rises + (rises > 50):
         raise InputError(
@@ -24,15 +24,12 @@ def refuse_register(table: pd.DataFrame) -> None:
 def differences(table: pd.DataFrame) -> pd.DataFrame:
     """The energy from each row to the next. It is unknown across a gap or a reset."""
     counts = table["value"].to_numpy()
-    energy, adjacent = np.diff(counts), np.diff(keys(table)) == table["seconds"].to_numpy()[:-1]
+    energy = np.diff(counts)
+    apart = distances(table)
+    adjacent = apart == table["seconds"].to_numpy()[:-1]
     # A register that drops out and comes back has not been reset, and has not used all that again.
-    within = np.diff(keys(table)) < OTHER_SERIES
-    before = (
-        pd.Series(np.where(within & (energy < 0), counts[:-1], np.where(within, np.nan, np.inf)))
-        .ffill()
-        .to_numpy()
-    )
-    comeback = (counts[:-1] < before / 2) & (counts[1:] >= before)
-    return pd.DataFrame(
-        table[:-1].assign(value=energy.round(9))[adjacent & (energy >= 0) & ~comeback]
-    )
+    falls = np.where(energy < 0, counts[:-1], np.nan)
+    before_fall = pd.Series(np.where(apart < OTHER_METER, falls, np.inf)).ffill().to_numpy()
+    comeback = (counts[:-1] < before_fall / 2) & (counts[1:] >= before_fall)
+    known = adjacent & (energy >= 0) & ~comeback
+    return pd.DataFrame(table[:-1].assign(value=energy.round(9))[known])

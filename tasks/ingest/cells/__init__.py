@@ -1,0 +1,1 @@
+"""How dates, numbers and units are written in a cell."""

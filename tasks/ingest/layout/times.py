@@ -1,0 +1,107 @@
+"""Which columns tell the time, and what they say together."""
+
+import re
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+
+from schemas.settings import Reading
+from tasks.ingest import vocabulary as names
+from tasks.ingest.cells.numbers import parse_numbers
+from tasks.ingest.clock import DAY_SECONDS
+from tasks.ingest.formats.header import no_dates
+from tasks.ingest.layout.survey import Column, named
+from tasks.ingest.layout.time_of_day import with_clock, with_periods
+from tasks.ingest.layout.timestamps import Times, is_end, read_timestamps, start_of
+from tasks.ingest.layout.zones import zone_named_in, zone_with
+
+SAMPLE = 5000  # rows that show whether dates have a time of day
+
+
+def find_times(columns: list[Column], options: Reading, title: str) -> tuple[Times, list[Column]]:
+    """Return the times, and the other columns."""
+    dated = [column for column in columns if column.dated]
+    clocks = [column for column in columns if column.clock and not column.dated]
+    others = [column for column in columns if column not in dated + clocks]
+    if options.time:
+        dated = [named(columns, options.time, "--time")]
+        others = [column for column in others if column not in dated]
+    periods = [column for column in others if column.whole and names.PERIOD(column.name)]
+
+    times = _from_dated(dated, options) if dated else _from_parts(others)
+    if times.in_utc and (clocks or periods):
+        times = _as_dates(times)
+    times = replace(times, zone=times.zone or _stated_zone(others, title))
+    if _only_dates(times):
+        if clocks:
+            times = with_clock(times, start_of(clocks))
+        elif periods:
+            times = with_periods(times, periods, others)
+    if times.elapsed is None:
+        times = replace(times, stamp=options.stamp or times.stamp)
+    if not times.stamp and names.START(times.name):
+        times = replace(times, stamp="start")
+    return times, [column for column in others if not _is_calendar(column)]
+
+
+def _from_dated(dated: list[Column], options: Reading) -> Times:
+    column = start_of(dated)
+    times = read_timestamps(column, options)
+    # A column of local times beside one in UTC shows the zone.
+    twins = [
+        other
+        for other in dated
+        if not zone_named_in(other.name)
+        and is_end(other) == is_end(column)
+        and len(other.distinct) > 0.9 * len(column.distinct)
+    ]
+    if times.zone != "UTC" or not twins or twins[0] is column or options.timezone:
+        return times
+    offsets = (read_timestamps(twins[0], options).stamps - times.stamps) / np.timedelta64(1, "s")
+    known = ~np.isnan(offsets)
+    return replace(times, in_utc=True, zone=zone_with(times.stamps[known], offsets[known]))
+
+
+def _from_parts(columns: list[Column]) -> Times:
+    parts = {}
+    for part, called in {"year": names.YEAR, "month": names.MONTH, "day": names.DAY}.items():
+        column = next((column for column in columns if called.only(column.name)), None)
+        if not column:
+            raise no_dates()
+        parts[part] = parse_numbers(column.cells, None)
+    dates = pd.to_datetime(pd.DataFrame(parts).replace(np.inf, np.nan), errors="coerce")
+    return Times(dates.to_numpy("M8[s]"), "year, month and day")
+
+
+def _as_dates(times: Times) -> Times:
+    """Midnights with an offset are dates, if another column has the time."""
+    local = pd.DatetimeIndex(times.stamps, tz="UTC").tz_convert(times.zone).tz_localize(None)
+    if (local.dropna() == local.dropna().normalize()).all():
+        return replace(times, stamps=local.to_numpy("M8[s]"), in_utc=False)
+    return times
+
+
+def _stated_zone(columns: list[Column], title: str) -> str | None:
+    cells = [
+        column.sample[0]
+        for column in columns
+        if len(column.distinct) == 1 and "zone" in column.name.lower()
+    ]
+    remarks = re.findall(r"(?i)\b(?:times?|zone|zeit\w*)\b.*", title)
+    return next(filter(None, map(zone_named_in, cells + remarks)), None)
+
+
+def _only_dates(times: Times) -> bool:
+    head = times.stamps[:SAMPLE]
+    return not (times.in_utc or (head[~np.isnat(head)].view(np.int64) % DAY_SECONDS).any())
+
+
+def _is_calendar(column: Column) -> bool:
+    parts = (names.YEAR.only, names.MONTH.only, names.DAY.only, names.MINUTE.only, names.PERIOD)
+    return (
+        column.whole
+        and any(part(column.name) for part in parts)
+        and not names.LOAD(column.name)
+        and not re.search(r"(?i)wh?\b|intervals", column.name)
+    )

@@ -1,0 +1,97 @@
+"""Which columns hold the values, where no option names one."""
+
+import re
+
+from schemas.errors import InputError
+from schemas.settings import Reading
+from tasks.ingest import vocabulary as names
+from tasks.ingest.cells.units import UNITS, price_unit, unit_in
+from tasks.ingest.layout.survey import Column, preferring, quoted
+
+EACH_COLUMN = "columns"  # as --meter
+TIDY_NAMES = {"load kw": "load", "price": "price"}
+FEWEST_METER_COLUMNS = 3
+SMALLEST_ID = 1e10  # of a column whose name does not say that it holds ids
+
+
+def tidy_kind(column: Column) -> str | None:
+    return TIDY_NAMES.get(names.words(column.name))
+
+
+def is_priced(name: str) -> bool:
+    return names.PRICE(name) or bool(price_unit(name))
+
+
+def value_columns(columns: list[Column], options: Reading) -> tuple[list[Column], bool]:
+    """Return the columns, and whether each is a meter."""
+    numeric = [
+        column for column in columns if (column.numeric or not column.sample) and not _is_id(column)
+    ]
+    if not numeric:
+        raise InputError(f"none of the columns {quoted(columns)} holds numbers; pass --value")
+    if options.meter == EACH_COLUMN:
+        return preferring(numeric, lambda column: not names.TOTAL(column.name)), True
+    likely = _likely(numeric, options)
+    if len(likely) == 1:
+        return likely, False
+    question = f"the values could be in {quoted(likely)}; pass --value"
+    if options.kind == "price":
+        raise InputError(question)
+    headings = [column.name for column in likely]
+    if _are_channels(headings):
+        return likely, False
+    if _are_meters(headings):
+        return likely, True
+    raise InputError(f"{question}, or --meter {EACH_COLUMN} if each is a meter")
+
+
+def _likely(columns: list[Column], options: Reading) -> list[Column]:
+    kinds = [options.kind] if options.kind else TIDY_NAMES.values()
+    if tidy := [column for column in columns if tidy_kind(column) in kinds]:
+        return tidy
+    if options.kind == "price":
+        fitting = [column for column in columns if is_priced(column.name)]
+    else:
+        columns = preferring(columns, _may_be_load)
+        fitting = [
+            column
+            for column in columns
+            if (unit := unit_in(column.name)) and (UNITS[unit].is_energy or not options.cumulative)
+        ]
+    return fitting or preferring(
+        columns, lambda column: len(column.distinct) > 1 or names.sign_of(column.name)
+    )
+
+
+def _may_be_load(column: Column) -> bool:
+    return not (is_priced(column.name) or names.MONEY(column.name) or names.REACTIVE(column.name))
+
+
+def _is_id(column: Column) -> bool:
+    """Or a status code. "Meter" holds ids, while "Meter 1" and "Meter reading" hold values."""
+    if unit_in(column.name) or not column.whole:
+        return False
+    of_values = re.search(r"\d|\b[a-z]$|reading|stand", names.words(column.name))
+    named = (names.METER(column.name) and not of_values) or names.STATUS(column.name)
+    return named or bool(column.numbers.min() >= SMALLEST_ID)
+
+
+def _are_channels(headings: list[str]) -> bool:
+    """What one meter takes and feeds in."""
+    return set(map(names.sign_of, headings)) == {1, -1} and not any(
+        names.GENERATION(heading) or names.TOTAL(heading) for heading in headings
+    )
+
+
+def _are_meters(headings: list[str]) -> bool:
+    """Flat A, Flat B, Flat C: one name but for a number or a letter, and not tariffs or phases."""
+    if len(headings) < FEWEST_METER_COLUMNS:
+        return False
+    if any(names.PART(heading) or heading.startswith("column ") for heading in headings):
+        return False
+    lower = [heading.casefold() for heading in headings]
+    differing = sum(len(set(letters)) > 1 for letters in zip(*lower, strict=False))
+    if len(set(map(len, lower))) == 1 and differing == 1:
+        return True
+    patterns = {re.sub(r"\d+|\b[a-z]\b", "#", names.words(heading)) for heading in headings}
+    return len(patterns) == 1 and "#" in patterns.pop()

@@ -1,0 +1,1 @@
+"""From the rows of a file to one reading for each meter and interval."""

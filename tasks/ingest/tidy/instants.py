@@ -1,0 +1,85 @@
+"""From times as a file states them to instants in the dataset's zone."""
+
+import numpy as np
+import pandas as pd
+
+from gan.data import Bools, Floats, Ints
+from schemas.errors import InputError
+from tasks.ingest.clock import DAY_SECONDS
+from tasks.ingest.layout.timestamps import Times
+
+
+def instants(
+    times: Times, channels: Ints, values: Floats, timezone: str | None
+) -> tuple[pd.DatetimeIndex, Bools]:
+    """Return them, and which rows are mere fillers for time that the clock skips."""
+    zone = timezone or times.zone
+    written_in = times.zone or timezone
+    stamps = pd.DatetimeIndex(times.stamps)
+    no_fillers = np.zeros(len(values), bool)
+    if times.in_utc:
+        return stamps.tz_localize("UTC").tz_convert(zone), no_fillers
+    if times.elapsed is not None:
+        return _periods(stamps, times.elapsed, values, written_in), no_fillers
+    if not written_in:
+        return stamps, no_fillers
+    local = (_localise_ends if times.stamp == "end" else _localise)(stamps, channels, written_in)
+    skipped = pd.isna(local) & pd.notna(stamps)
+    if (measured := skipped & (np.nan_to_num(values) != 0)).any():
+        raise InputError(
+            f"{stamps[measured][0]} does not exist in {written_in}, whose clocks skip it; if the "
+            "meter ignores summer time, leave out --timezone or give a fixed zone such as Etc/GMT-1"
+        )
+    return local.tz_convert(zone), skipped
+
+
+def _localise(wall: pd.DatetimeIndex, channels: Ints, zone: str) -> pd.DatetimeIndex:
+    """Place wall-clock times in a zone. Rows of a repeated hour are told apart by their order."""
+    known = wall.dropna()
+    newest_first = (known[1:] < known[:-1]).sum() > (known[1:] > known[:-1]).sum()
+    unclear = np.flatnonzero(pd.isna(wall.tz_localize(zone, "NaT", "NaT")) & pd.notna(wall))
+    repeats = pd.DataFrame({"channel": channels[unclear], "wall": wall[unclear]})
+    groups = repeats.groupby(["channel", "wall"])
+    seen = groups.cumcount(ascending=not newest_first)
+    summer = np.ones(len(wall), dtype=bool)
+    summer[unclear] = seen < groups["wall"].transform("size") / 2
+    return wall.tz_localize(zone, ambiguous=summer, nonexistent="NaT")
+
+
+def _localise_ends(wall: pd.DatetimeIndex, channels: Ints, zone: str) -> pd.DatetimeIndex:
+    """The interval that ends as the clocks change is stamped by the new clock in some files, and
+    by the old one in others. Take the one that leaves more intervals apart.
+    """
+    second = pd.Timedelta(seconds=1).as_unit("s")
+    by_new_clock = _localise(wall, channels, zone)
+    by_old_clock = _localise(wall - second, channels, zone) + second
+
+    def apart(ends: pd.DatetimeIndex) -> int:
+        return len(pd.DataFrame({"channel": channels, "end": ends}).dropna().drop_duplicates())
+
+    if by_new_clock.equals(by_old_clock):
+        return by_new_clock
+    return max(by_new_clock, by_old_clock, key=apart)
+
+
+def _periods(
+    days: pd.DatetimeIndex, elapsed: Ints, values: Floats, zone: str | None
+) -> pd.DatetimeIndex:
+    """Periods count time since midnight, unless a 23-hour day reaches the last by skipping one."""
+    with_value = pd.Series(np.where(np.isnan(values), 0, elapsed))
+    reached = with_value.groupby(days).transform("max").to_numpy()
+    after = elapsed.astype("m8[s]")
+    if zone is None:
+        if (reached >= DAY_SECONDS).any():
+            raise InputError("a day has 25 hours, so the clocks change; pass --timezone")
+        return days + after
+
+    def placed(wall: pd.DatetimeIndex) -> pd.DatetimeIndex:
+        return wall.tz_localize(zone, np.ones(len(wall), bool), "shift_forward").as_unit("s")
+
+    midnights = placed(days)
+    length = np.asarray((placed(days + np.timedelta64(1, "D")) - midnights).total_seconds())
+    skips_an_hour = (length < DAY_SECONDS) & (reached >= length)
+    lacks_an_hour = (length > DAY_SECONDS) & (reached < DAY_SECONDS)
+    by_clock = skips_an_hour | lacks_an_hour
+    return pd.DatetimeIndex((midnights + after).where(~by_clock, placed(days + after)))
