@@ -40,9 +40,11 @@ def interpret(cells: pa.Table, options: Reading, title: str = "") -> Readings:
 
 
 def _interpret(cells: pa.Table, options: Reading, title: str) -> Readings:
-    cells, heading = unpivot(reading_rows(cells, options.only))
-    if heading:  # a wide table's intervals have been given their starts
-        options = options.model_copy(update={"stamp": "start"})
+    cells, rows = reading_rows(cells, options.only)
+    cells, heading = unpivot(cells)
+    if heading:
+        rows = rows.repeat(len(cells) // len(rows))
+        options = options.model_copy(update={"stamp": "start"})  # as unpivoting has stamped them
     times, others = find_times(survey(cells), options, title)
     roles = find_roles(others, options, title)
     roles = replace(roles, meter=find_meter(roles, times.stamps))
@@ -55,10 +57,9 @@ def _interpret(cells: pa.Table, options: Reading, title: str) -> Readings:
     stamps, fillers = instants(times, channels.codes, values.numbers, options.timezone)
     table = pd.DataFrame(
         {"meter_id": channels.categorical(), "timestamp": stamps, "value": values.numbers},
+        index=rows.append([rows] * (len(roles.values) - 1)),
         copy=False,
     )
-    if len(roles.values) > 1:
-        table.index = pd.Index(np.arange(len(table)) % len(cells))
     gaps = np.isnan(values.numbers)
     unwanted = fillers | channels.reactive() | values.foreign | (gaps & stamps.isna())
     empty_rows = stamps[gaps & ~unwanted]

@@ -149,3 +149,33 @@ def test_what_is_ambiguous_names_the_option_that_settles_it(
 def test_bad_input_names_its_cause(read, content, options, cause):
     with pytest.raises(InputError, match=cause):
         read(content, **options)
+
+
+def day_rows(fault):
+    rows = [[f"2024-01-{day}", *["0.5"] * 24] for day in (13, 14, 15)]
+    rows[1][20] = fault
+    return [["Date", *(f"{hour}:00" for hour in range(24))], *rows]
+
+
+@pytest.mark.parametrize(
+    ("content", "options", "row"),
+    [
+        ("\n".join(map(",".join, day_rows("oops"))), {}, 2),
+        (
+            "time,area,load\n2024-01-13 00:00,a,1\n2024-01-13 00:00,b,1\n2024-01-13 01:00,b,1\n"
+            "2024-01-13 02:00,b,oops\n",
+            {"only": "b"},
+            4,
+        ),
+        (
+            "time,load,note\n2024-01-13 00:00,1\n2024-01-13 01:00,oops,estimated\n"
+            "2024-01-13 02:00,1\n2024-01-13 03:00,1\n",
+            {},
+            2,
+        ),
+    ],
+    ids=["wide", "only", "ragged"],
+)
+def test_a_fault_is_named_by_its_row_in_the_file(read, content, options, row):
+    with pytest.raises(InputError, match=f"^data row {row}: the value"):
+        read(content, kind="load", unit="kWh", **options)

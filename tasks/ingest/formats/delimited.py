@@ -7,8 +7,10 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 from statistics import mode
+from typing import NamedTuple
 
 import charset_normalizer
+import numpy as np
 import pyarrow as pa
 import pyarrow.csv
 
@@ -27,6 +29,11 @@ PLAIN_NUMBER = re.compile(r"-?\d{1,9}(\.\d+)?")
 DECIMAL_POINT = re.compile(r"\b0\.|\.(\d\d?|\d{4,})$")  # which cannot be a thousands mark
 
 
+class Ragged(NamedTuple):
+    cells: Row
+    rows_above: int  # of the usual width, which Arrow counts only without threads
+
+
 @dataclass(frozen=True)
 class Body:
     """The rows below the header."""
@@ -37,17 +44,21 @@ class Body:
     rows_above: int
     width: int  # of most rows
 
-    def read(self, types: dict[str, pa.DataType]) -> tuple[pa.Table, list[Row]]:
-        """Return the rows of the usual width, and the ragged ones."""
-        ragged: list[Row] = []
+    def read(
+        self, types: dict[str, pa.DataType], *, threads: bool
+    ) -> tuple[pa.Table, list[Ragged]]:
+        """Return the rows of the usual width, and the others."""
+        ragged: list[Ragged] = []
 
         def set_aside(row: pyarrow.csv.InvalidRow) -> str:
-            ragged.append(_split(row.text, self.separator))
+            usual_above = (row.number or 0) - 1 - self.rows_above - len(ragged)
+            ragged.append(Ragged(_split(row.text, self.separator), usual_above))
             return "skip" if len(ragged) < MOST_RAGGED else "error"
 
         table = pyarrow.csv.read_csv(
             self.path,
             pyarrow.csv.ReadOptions(
+                use_threads=threads,
                 skip_rows=self.rows_above,
                 column_names=list(types)[: self.width],
                 encoding=self.encoding,
@@ -108,22 +119,31 @@ def _read(body: Body, head: list[Row], named: int) -> pa.Table:
     _refuse_overlong(filter(_is_dated, head), named)
     keys = [str(number) for number in range(max(body.width, named))]
     sample = from_rows([row for row in head[:-1] if len(row) == body.width], keys)
+    types = {key: _plain_type(sample[key].to_pylist()) for key in keys}
     as_text = dict.fromkeys(keys, TEXT)
     try:
-        table, ragged = body.read({key: _plain_type(sample[key].to_pylist()) for key in keys})
-        if any(map(_is_dated, ragged)):
-            table, ragged = body.read(as_text)
+        table, ragged = body.read(types, threads=True)
     except pa.ArrowInvalid:  # a later cell is not as plain as the first
-        table, ragged = body.read(as_text)
-    if ragged and body.stops_in(ragged[-1]):
-        raise _misfit(len(ragged[-1]), named)
+        table, ragged = body.read(as_text, threads=True)
+    if ragged and body.stops_in(ragged[-1].cells):
+        raise _misfit(len(ragged[-1].cells), named)
+    # Ragged rows without a date are notes and totals.
+    if any(_is_dated(row.cells) for row in ragged):
+        table, ragged = body.read(as_text, threads=False)
     for key in keys[body.width :]:
         table = table.append_column(key, pa.nulls(len(table), TEXT))
-    # Rows of another length that have no date are notes and totals.
-    if dated := list(filter(_is_dated, ragged)):
-        _refuse_overlong(dated, named)
-        table = pa.concat_tables([table, from_rows(dated, keys).cast(table.schema)])
+    if dated := [row for row in ragged if _is_dated(row.cells)]:
+        _refuse_overlong((row.cells for row in dated), named)
+        table = _put_back(dated, table)
     return table.select(keys[:named])
+
+
+def _put_back(ragged: list[Ragged], table: pa.Table) -> pa.Table:
+    """In their own places, since the order of rows tells the passes of a repeated hour apart."""
+    extra = from_rows([row.cells for row in ragged], table.column_names).cast(table.schema)
+    places = [row.rows_above for row in ragged]
+    order = np.insert(np.arange(len(table)), places, len(table) + np.arange(len(extra)))
+    return pa.concat_tables([table, extra]).take(order)
 
 
 def _plain_type(cells: list[str]) -> pa.DataType:

@@ -1,6 +1,7 @@
 """Which rows of a table are readings, and not totals, notes or repeats of the header."""
 
 import numpy as np
+import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
@@ -13,13 +14,16 @@ from tasks.ingest.vocabulary import TOTAL
 MOST_FOOTER_ROWS = 30
 
 
-def reading_rows(table: pa.Table, only: str | None) -> pa.Table:
+def reading_rows(table: pa.Table, only: str | None) -> tuple[pa.Table, pd.Index]:
+    """Return the rows, and their places in the file, by which messages name them."""
     if not len(table):
         raise InputError("the file has a header and no rows")
     wanted = _dated(table)
     if only:
         wanted &= _holding(table, only)
-    return table if wanted.all() else table.filter(wanted)
+    if wanted.all():
+        return table, pd.RangeIndex(len(table))
+    return table.filter(wanted), pd.Index(np.flatnonzero(wanted))
 
 
 def _holding(table: pa.Table, text: str) -> Bools:

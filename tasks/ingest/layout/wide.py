@@ -20,7 +20,10 @@ NUMBERED = re.compile(
 
 
 def unpivot(table: pa.Table) -> tuple[pa.Table, str]:
-    """Return the table, long if it was not, and the first interval's heading, or ""."""
+    """Return the table, long if it was not, and the first interval's heading, or "".
+
+    A row's intervals follow one another.
+    """
     columns = _interval_columns(table.column_names)
     if not columns:
         return table, ""
@@ -29,16 +32,19 @@ def unpivot(table: pa.Table) -> tuple[pa.Table, str]:
         for index, name in enumerate(table.column_names)
         if index not in columns and not TOTAL(name)
     ]
-    long = table.select(kept).take(np.tile(np.arange(len(table)), len(columns)))
-    slots = np.arange(len(columns), dtype=np.int32).repeat(len(table))
+    rows = np.arange(len(table)).repeat(len(columns))
+    slots = np.tile(np.arange(len(columns)), len(table))
+    long = table.select(kept).take(rows)
     if len(columns) > DAY_PERIODS[len(columns)]:
         long = long.append_column("period", pa.array(slots + 1))
     else:
         minutes = range(0, DAY_MINUTES, DAY_MINUTES // len(columns))
         clock = pa.array([f"{minute // 60:02}:{minute % 60:02}" for minute in minutes])
-        long = long.append_column("start time", pa.DictionaryArray.from_arrays(slots, clock))
-    long = long.append_column(WIDE_VALUE, stacked([table.column(index) for index in columns]))
-    return long, table.column_names[columns[0]]
+        long = long.append_column(
+            "start time", pa.DictionaryArray.from_arrays(slots.astype(np.int32), clock)
+        )
+    values = stacked([table.column(index) for index in columns]).take(slots * len(table) + rows)
+    return long.append_column(WIDE_VALUE, values), table.column_names[columns[0]]
 
 
 def _interval_columns(headings: list[str]) -> list[int]:
