@@ -23,12 +23,13 @@ _UNIT = re.compile(
     r"(?:(?<![^\W\d_])([km]?)[ _]?|(k|(?-i:M)))w(?:atts?)?(h(?! ?/ ?h\b))?(?:h ?/ ?h)?(?![^\W\d_])",
     re.IGNORECASE,
 )
+CURRENCY = "[€$£₺¥]"
 _CURRENCIES = (
     "eur euros? usd gbp aud cad nzd chf nok sek dkk pln czk huf ron bgn try tl "
     "kr zł øre öre cents? ct snt rp c p"
 )
 _PER_ENERGY = re.compile(
-    rf"((?<![^\W\d_])({'|'.join(_CURRENCIES.split())})|[€$£₺¥]) ?/ ?[kM]Wh", re.IGNORECASE
+    rf"((?<![^\W\d_])({'|'.join(_CURRENCIES.split())})|{CURRENCY}) ?/ ?[kM]Wh", re.IGNORECASE
 )
 
 

@@ -83,7 +83,7 @@ def read_text(path: Path, head: bytes) -> Sheet:
         raise InputError("the file is not text, Excel, Parquet, XML, gzip or zip")
     encoding = "utf8" if text.encoding in ("ascii", "utf_8") else text.encoding
     lines = re.split(r"\r\n|\r|\n", str(text).lstrip("\ufeff"))[:HEAD_ROWS]
-    heads = {separator: [_split(line, separator) for line in lines] for separator in SEPARATORS}
+    heads = {separator: _head_rows(lines, separator) for separator in SEPARATORS}
     for separator, rows in heads.items():
         if nem12.recognised(rows):
             with path.open(encoding=encoding) as file:
@@ -105,9 +105,21 @@ def _merit(top: Top) -> tuple[int, bool]:
     return top.dated_rows, not top.names[0].startswith("column ")
 
 
+def _head_rows(lines: list[str], separator: str) -> list[Row]:
+    """A row for each line. One with a line break in a quoted cell is followed by an empty one."""
+    rows: list[Row] = []
+    reader = csv.reader((f"{line} " for line in lines), delimiter=separator, skipinitialspace=True)
+    for cells in reader:
+        rows += [_trimmed(cells), *[[]] * (reader.line_num - len(rows) - 1)]
+    return rows
+
+
 def _split(line: str, separator: str) -> Row:
-    reader = csv.reader([line.rstrip("\r\n\x1a")], delimiter=separator, skipinitialspace=True)
-    return [cell.strip("\ufeff \t\xa0") for cell in next(reader, [])]
+    return _trimmed(next(csv.reader([line], delimiter=separator, skipinitialspace=True), []))
+
+
+def _trimmed(cells: Row) -> Row:
+    return [cell.strip("\ufeff \t\r\n\xa0\x1a") for cell in cells]
 
 
 def _is_dated(row: Row) -> bool:

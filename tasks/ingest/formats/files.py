@@ -23,6 +23,7 @@ MOST_PACKING = 200  # unpacked over packed size, past the first 64 MiB
 MOST_MEMBERS = 1000
 MOST_CELLS = 2_000_000_000
 PARQUET, ZIP, GZIP, OLD_EXCEL = b"PAR1", b"PK\x03\x04", b"\x1f\x8b", b"\xd0\xcf\x11\xe0"
+NOT_ASCII = bytes(range(128, 256))
 NOT_DATA = (".pdf", ".html", ".md", ".xsl", ".xslt", ".png", ".json")
 
 
@@ -31,6 +32,8 @@ def read_sheets(path: Path, *, packed: bool = False) -> Iterator[Sheet]:
         _within(path.stat().st_size, MOST_BYTES, "the file")
         with path.open("rb") as file:
             head = file.read(HEAD_BYTES)
+            if file.read(1):
+                head = head.rstrip(NOT_ASCII)  # so as not to stop inside a character
         if not head.strip():
             raise InputError("the file is empty")
         yield from _by_content(path, head, packed)

@@ -9,6 +9,7 @@ import pyarrow as pa
 from defusedxml import DefusedXmlException, ElementTree
 
 from schemas.errors import InputError
+from tasks.ingest.cells.units import UNITS, unit_in
 from tasks.ingest.clock import HOUR_SECONDS
 from tasks.ingest.formats.sheet import Sheet
 
@@ -48,9 +49,8 @@ def _links(entry: Element, *relations: str) -> list[str]:
 
 def _readings(feed: Element) -> Iterator[dict[str, Any]]:
     for entry, address, reading_type in _typed_entries(feed):
-        if reading_type.findtext("{*}uom") != WATT_HOURS:
+        if not (scale := _watt_hours(reading_type)):
             continue
-        scale = 10.0 ** int(reading_type.findtext("{*}powerOfTenMultiplier") or 0)
         usage_point, has_meter, _ = address.partition("/MeterReading")
         received = reading_type.findtext("{*}flowDirection") == RECEIVED
         for reading in entry.iterfind(".//{*}IntervalReading"):
@@ -63,9 +63,17 @@ def _readings(feed: Element) -> Iterator[dict[str, Any]]:
                 }
 
 
+def _watt_hours(reading_type: Element) -> float | None:
+    """Those that a value of 1 stands for, if it is an energy."""
+    if reading_type.findtext("{*}uom") == WATT_HOURS:
+        return 10.0 ** int(reading_type.findtext("{*}powerOfTenMultiplier") or 0)
+    unit = UNITS.get(unit_in(reading_type.findtext("{*}unitOfMeasure", "")) or "")
+    return unit.size * 1000 if unit and unit.is_energy else None
+
+
 def _typed_entries(feed: Element) -> Iterator[tuple[Element, str, Element]]:
     """Each entry with its address and its ReadingType: that of the MeterReading whose address
-    starts its own, or else the last one before it.
+    starts its own, or else the last one before it. Some blocks have no type, and name their unit.
     """
     entries = feed.findall("{*}entry") or [feed]
     types = {
@@ -80,6 +88,7 @@ def _typed_entries(feed: Element) -> Iterator[tuple[Element, str, Element]]:
     ]
     last = None
     for entry in entries:
+        last = next(entry.iterfind(".//{*}unitOfMeasure/.."), last)
         last = next(entry.iterfind(".//{*}ReadingType"), last)
         address = "".join(_links(entry, "self")[:1] or _links(entry, "up"))
         parents = [

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from itertools import zip_longest
 from statistics import mode
 
 from schemas.errors import InputError
@@ -11,6 +12,11 @@ from tasks.ingest.vocabulary import TIME, YEAR
 
 HEAD_ROWS = 200
 RUN = 3  # dated rows, one after another, that start the data
+DATE_APART = re.compile(r"(19|20)\d\d;[01]?\d;[0-3]?\d")
+# Below a column's name: its unit, the pattern of its dates, or a dash for neither.
+UNIT = re.compile(
+    r"[\[(]?([km]?wh?|\S+/[km]wh|units?|[dmyhs]{2,4}([-./: ]+[dmyhs]+)+|-)[])]?", re.I
+)
 FRACTION = re.compile(r"^[-+−]?\d*[.,]\d+$")
 
 
@@ -36,6 +42,8 @@ def find_top(head: list[Row]) -> Top | None:
         return None
     header, title = _header_and_title(rows[:first], date_column)
     width = _width(header) or max(map(_width, rows[first:]), default=0)
+    if not header and first < len(rows) and _has_date_apart(rows[first]):
+        header = ["year", "month", "day"]
     if width > MOST_COLUMNS:
         raise InputError(f"the file has {width:,} columns, and the limit is {MOST_COLUMNS:,}")
     header = (header + [""] * width)[:width]
@@ -55,7 +63,11 @@ def no_dates() -> InputError:
 
 def _date_column(row: Row) -> int | None:
     places = (place for place, cell in enumerate(row) if DATED.match(cell))
-    return next(places, None) if len(row) > 1 else None
+    return next(places, 0 if _has_date_apart(row) else None) if len(row) > 1 else None
+
+
+def _has_date_apart(row: Row) -> bool:
+    return bool(DATE_APART.fullmatch(";".join(row[:3])))
 
 
 def _width(row: Row) -> int:
@@ -84,16 +96,21 @@ def _first_below_header(rows: list[Row]) -> int | None:
 
 
 def _header_and_title(above: list[Row], date_column: int | None) -> tuple[Row, list[Row]]:
-    if not above or _width(above[-1]) < 2:
-        return [], above
-    *title, header = above
-    if title and date_column is not None and _is_row_of_units(header, title[-1], date_column):
-        names = title.pop()
-        units = header + [""] * len(names)
-        header = [f"{name} {unit}".strip() for name, unit in zip(names, units, strict=False)]
-    return header, title
+    if len(above) > 1 and date_column is not None:
+        *title, names, units = above
+        if _has_units(names, units, date_column):
+            pairs = zip_longest(names, units, fillvalue="")
+            return [f"{name} {unit.strip('-')}".strip() for name, unit in pairs], title
+    if above and _width(above[-1]) > 1:
+        return above[-1], above[:-1]
+    return [], above
 
 
-def _is_row_of_units(row: Row, above: Row, date_column: int) -> bool:
-    over_dates = row[min(date_column, len(row) - 1)]
-    return not over_dates.strip("[]()-") and _width(above) >= _width(row)
+def _has_units(names: Row, below: Row, date_column: int) -> bool:
+    """Whether the second row completes the first, and is not the header under a title."""
+    if _width(names) < max(2, _width(below)):
+        return False
+    if _width(below) == 1:
+        return bool(UNIT.fullmatch(below[0]))
+    over_dates = below[min(date_column, len(below) - 1)]
+    return not over_dates.strip("[]()-") or bool(UNIT.fullmatch(over_dates))

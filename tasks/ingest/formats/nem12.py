@@ -1,6 +1,7 @@
 """NEM12, Australia's format for interval data. Its times are market time, kept as written."""
 
 from collections.abc import Iterable
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -10,6 +11,7 @@ from schemas.errors import InputError
 from tasks.ingest.clock import DAY_MINUTES, DAY_SECONDS
 from tasks.ingest.formats.sheet import Row, Sheet
 
+RECORDS = ("100", "200", "300", "400", "500", "900")
 NULL_QUALITY = "N"
 METER, SUFFIX, UNIT, MINUTES = 1, 4, 7, 8  # fields of a 200 record
 ENERGY = ("E", "B")  # suffixes for energy taken and given; others are reactive power and the like
@@ -22,8 +24,8 @@ class Day(NamedTuple):
 
 
 def recognised(rows: list[Row]) -> bool:
-    kinds = [row[0] for row in rows if any(row)][:4]
-    return kinds[:1] in (["100"], ["200"]) and "200" in kinds and "300" in kinds
+    records = [row[0] for row in rows if any(row)][:8]  # a title may stand above
+    return ("200", "300") in pairwise(records)
 
 
 def read(rows: Iterable[Row]) -> Sheet:
@@ -45,8 +47,12 @@ def _days(rows: Iterable[Row]) -> list[Day]:
     stream: Row = []
     record = ""
     try:
-        for row in filter(any, rows):
+        for line, row in enumerate(rows, 1):
+            if not any(row):
+                continue
             record = row[0]
+            if stream and record not in RECORDS:
+                raise InputError(f"line {line} is no NEM12 record")
             if record == "200":
                 stream = row
             elif record == "300":
@@ -55,7 +61,7 @@ def _days(rows: Iterable[Row]) -> list[Day]:
                 for interval in range(int(row[1]) - 1, int(row[2])):
                     days[-1].values[interval] = ""
     except (IndexError, ValueError, ZeroDivisionError):
-        raise InputError(f"a NEM12 record {record} is damaged or cut short") from None
+        raise InputError(f"the NEM12 record in line {line} is damaged or cut short") from None
     if record != "900":
         raise InputError("the NEM12 file is cut short before its closing 900")
     return days
