@@ -16,6 +16,7 @@ from tasks.ingest.layout.roles import find_roles
 from tasks.ingest.layout.rows import reading_rows
 from tasks.ingest.layout.survey import survey
 from tasks.ingest.layout.times import find_times
+from tasks.ingest.layout.value_columns import EACH_COLUMN
 from tasks.ingest.layout.values import find_values
 from tasks.ingest.layout.wide import unpivot
 from tasks.ingest.merge import merge
@@ -41,13 +42,13 @@ def interpret(cells: pa.Table, options: Reading, title: str = "") -> Readings:
 
 def _interpret(cells: pa.Table, options: Reading, title: str) -> Readings:
     cells, rows = reading_rows(cells, options.only)
-    cells, heading = unpivot(cells)
+    cells, heading = (cells, "") if options.meter == EACH_COLUMN else unpivot(cells)
     if heading:
         rows = rows.repeat(len(cells) // len(rows))
         options = options.model_copy(update={"stamp": "start"})  # as unpivoting has stamped them
     times, others = find_times(survey(cells), options, title)
     roles = find_roles(others, options, title)
-    roles = replace(roles, meter=find_meter(roles, times.stamps))
+    roles = replace(roles, meter=find_meter(roles, times.rough))
     attributes = find_attributes(roles)
 
     # From here on, several columns of values stand one below the other.

@@ -20,21 +20,25 @@ class Names:
     def __call__(self, name: str) -> bool:
         return bool(self._pattern.search(words(name)))
 
+    def without(self, name: str) -> str:
+        return words(self._pattern.sub("", words(name)))
+
     def only(self, name: str) -> bool:
         return bool(self._pattern.fullmatch(words(name)))
 
 
 TIME = Names(
     "time+stamp date+time time date datum zeit* fecha tarih* horodat* data tid* aika* epoch "
-    "unix start ts"
+    "unix utc start ts"
 )
 END = Names(
-    "endzeit* end+time end+date eind* settlementdate",
+    "endzeit* *end+time* *end+date* eind* settlementdate",
     "end ending ended until till to bis ende fin hasta tot slut* loppu* til fim fine koniec bitis",
 )
-START = Names("start* begin* from von ab debut desde van alku* fra fran inicio inizio")
+START = Names("*start* begin* from von ab debut desde van alku* fra fran inicio inizio")
 PERIOD = Names(
-    "hour* hr he hora heure stunde ora uur saat* tunti time timme godzina period* interval* slot"
+    "hour* hr he hora heure stunde ora uur saat* tunti time timme godzina hodina",
+    "period* interval* slot",
 )
 YEAR, MONTH = (
     Names("year jahr ano annee anno jaar yil"),
@@ -54,7 +58,7 @@ STATUS = Names(
     "unnamed"
 )
 LOAD = Names(
-    "load consum* usage energ* verbrauch verbruik forbruk forbrug kulutus tuketim demand power "
+    "load consum* usage energ* verbrauch verbruik forbruk* forbrug kulutus tuketim demand power "
     "last* leistung"
 )
 PRICE = Names(
@@ -67,20 +71,27 @@ REACTIVE = Names("k?varh? reactiv* blind* kva kvah m3 gas therms?")
 IMPORT = Names(
     "import* offtake afname bezug* netzbezug consum* verbrauch verbruik levering soutirage "
     "delivered",
-    "usage forbruk forbrug kulutus prelev* pobor pobran* e\\d gc cl 1+8+\\d 1+29+0",
+    "*usage forbruk forbrug forbrukning kulutus active+energy controlled+load ae+kwh",
+    "prelev* pobor pobran* e\\d gc cl 1+8+\\d 1+29+0",
 )
 EXPORT = Names(
     "export* injec* einspeis* netzeinspeis* teruglever* feed+in received return* vertid* excedent*",
-    "immess* oddan* b\\d 2+8+\\d 2+29+0",
+    "immess* oddan* as+kwh b\\d 2+8+\\d 2+29+0",
 )
 GENERATION = Names("generation gg produ* solar tuotanto erzeugung")
-PART = Names(
-    "t\\d l\\d ht nt hp hc tarif* phase* rate peak off+peak day night channel* register* min "
-    "max avg"
+TARIFF = Names(
+    "t\\d l\\d ht nt hp hc tarif* phase* peak on+peak off+peak mid+peak shoulder",
+    "day night dag nacht normaal laag dal piek",
 )
+PART = Names("rate channel* register* min max avg")
+WEATHER = Names("weather temp temperat* humidity")
+NET = Names("net netto saldo")
+RECORDED = Names("revis* creat* updat* modif* publish* publication registrering* erstell*")
 TOTAL = Names("total* sum* gesamt* toplam ortalama average mean yhteensa totaal som")
 
 
 def sign_of(name: str) -> int:
     """1 for energy taken, -1 for energy fed in, and 0 if the name says neither."""
+    if direction := re.search(r"(?<!\w)(?:A([-+])|([-+])A)(?!\w)", name, re.IGNORECASE):
+        return int(f"{direction[1] or direction[2]}1")  # active energy, as meters abbreviate it
     return -1 if EXPORT(name) or GENERATION(name) else int(IMPORT(name))

@@ -12,11 +12,12 @@ from schemas.tables import UNREADABLE
 from tasks.ingest.cells.text import distinct
 
 NO_VALUE = {
-    *("", "-", "--", "–", "?", "nan", "null", "none", "missing"),
+    *("", "-", "--", "–", "?", "nan", "null", "none", "missing", "unknown", "unavailable"),
     *("na", "n/a", "#n/a", "n.a.", "n/e", "nd", "n/d", "#nv", "k.a."),
 }
-NUMBER = re.compile(r"^[-+−]?[\d.,'\s]*\d(e[-+]?\d+)?$", re.IGNORECASE)  # at a glance
+NUMBER = re.compile(r"^[-+−(]?[\d.,'\s]*\d(e[-+]?\d+)?[-)]?$", re.IGNORECASE)  # at a glance
 SCIENTIFIC = r"^[-+]?\d*\.?\d+e[-+]?\d+$"  # means the same with either decimal mark
+ACCOUNTANTS_MINUS = r"^\((\d.*)\)$|^(\d.*)-$"
 MARKS = {"point": (".", ","), "comma": (",", ".")}  # decimal mark, thousands mark
 
 
@@ -26,6 +27,7 @@ def parse_numbers(column: pa.ChunkedArray, decimal: str | None) -> Floats:
         return np.asarray(column.cast(pa.float64(), safe=False))
     cells, places = distinct(column)
     cells = pc.replace_substring(pc.utf8_trim(pc.utf8_lower(cells), '"'), "−", "-")
+    cells = pc.replace_substring_regex(cells, ACCOUNTANTS_MINUS, r"-\1\2")
     fits = {name: _fits(cells, *MARKS[name]) for name in ([decimal] if decimal else MARKS)}
     rows = np.bincount(places, minlength=len(cells))
     readable = {name: rows[fit].sum() for name, fit in fits.items()}
@@ -48,7 +50,8 @@ def parse_numbers(column: pa.ChunkedArray, decimal: str | None) -> Floats:
 
 
 def _fits(cells: pa.Array, decimal: str, thousands: str) -> Bools:
-    whole = rf"(\d+|[1-9]\d{{0,2}}([{thousands} '’\x{{a0}}\x{{202f}}]\d{{3}})+)"
+    marks = f"[{thousands}]", r"[ \x{a0}\x{202f}]", "['’]"  # of which a number uses one
+    whole = r"(\d+|[1-9]\d{0,2}(" + "|".join(rf"({mark}\d{{3}})+" for mark in marks) + "))"
     pattern = rf"^[-+]?({whole}([{decimal}]\d*)?|[{decimal}]\d+)(e[-+]?\d+)?$|{SCIENTIFIC}"
     return np.asarray(pc.match_substring_regex(cells, pattern))
 

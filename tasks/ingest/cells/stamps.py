@@ -11,26 +11,35 @@ from gan.data import Bools, Dates, Floats
 from schemas.errors import InputError
 from tasks.ingest.clock import DAY_SECONDS, HOUR_SECONDS
 
+JOINS = r" (?:-|at|um|à|klo?\.?) "  # a date to its time
 # What a date, and a time of day, look like at a glance.
 DATED = re.compile(
-    r"^([a-z]{2,9}[.,]* )?("
+    r"^([a-z]{2,9}[.,]* |\d\d?:\d\d(:\d\d)?,? )?("
     r"\d{4}[-/.]\d\d?[-/.]\d\d?"
-    r"|\d\d?[-/. ]+(\d\d?|[a-z]{3,9})[-/. ]+(\d{4}|\d\d)"
+    r"|\d\d?[-/. ]+(\d\d?|[^\W\d]{3,9})[-/. ]+(\d{4}|\d\d)"
     r"|[a-z]{3,9}\.? \d\d?,? \d{4}"
-    r"|(19|20)\d\d[01]\d[0-3]\d(\d{4}|\d{6})?"
+    r"|(19|20)\d\d[01]\d[0-3]\d(\d\d){0,3}"
     r"|1\d{9}(\d{3})?"  # Unix time
-    r")([t, ]+\d[^;\t|]*)?$",
+    rf")(({JOINS}|[t,\s]+)\d[^;\t|]*)?$",
     re.IGNORECASE,
 )
 CLOCK = re.compile(
-    r"^t?(?P<hour>\d\d?)[:.h](?P<minute>\d\d)(:\d\d(\.\d+)?)? ?(?P<half>[ap]m)?"
-    r"( ?(-|–|to) ?\d\d?[:.h]\d\d(:\d\d)? ?([ap]m)?)?$"
+    r"^t?\d\d?([:.h]\d\d(:\d\d(\.\d+)?)?\s?([ap]m)?|\s?[ap]m)"
+    r"(\s?(-|–|to)\s?\d\d?[:.h]\d\d(:\d\d)?\s?([ap]m)?)?$"
 )
-MONTHS = ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"]
+# What files put after an hour that the clock repeats. The order of the rows says as much.
+REPEAT_MARK = r"[*xab]"
+# The first three letters of each month's name, in the languages of western Europe.
+MONTH_NAMES = (
+    *("jan jän ene gen", "feb fev fév", "mar mär mrz maa mrt", "apr avr abr"),
+    *("may mai mei maj mag", "jun giu", "jul lug", "aug ago aoû aou"),
+    *("sep set", "oct okt ott out", "nov", "dec dez déc dic des"),
+)
+MONTHS = {name: month for month, names in enumerate(MONTH_NAMES, 1) for name in names.split()}
 STAMP = (
-    r"^(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,? )?"
-    r"(?P<a>\d{1,4}|[a-z]{3,9})[-/. ]+(?P<b>\d{1,2}|[a-z]{3,9})[-/., ]+(?P<c>\d{1,4})"
-    r"(?:[t, ]+(?P<hour>\d{1,2})[:.h](?P<minute>\d\d)(?:[:.](?P<second>\d\d(?:\.\d+)?))?"
+    r"^(?:\pL{2,10}[.,]* )?"  # a weekday
+    r"(?P<a>\d{1,4}|[a-z]{3,9})[-/. ]+(?P<b>\d{1,2}|\pL{3,9})[-/., ]+(?P<c>\d{1,4})"
+    r"(?:[t, ]+(?P<hour>\d{1,2})(?:[:.h](?P<minute>\d\d)(?:[:.](?P<second>\d\d(?:\.\d+)?))?)?"
     r" ?(?P<half>[ap]m)?)?"
     r" ?(?P<utc>z|utc|gmt)?(?:(?P<sign>[-+])(?P<ahead>\d\d):?(?P<minutes_ahead>\d\d)?)?$"
 )
@@ -47,11 +56,16 @@ ABBREVIATIONS = {
 ORDERS = ("ymd", "dmy", "mdy")
 # Patterns and their replacements, which bring other spellings to that of STAMP.
 RESPELLINGS = (
+    (r"[\x{a0}\x{202f}]", " "),
+    (JOINS, " "),
+    (r"^(\d\d?:\d\d(?::\d\d)?),? (.{6,})$", r"\2 \1"),
+    (r"jui([nl])", r"ju\1"),
+    (rf"( \d\d?(:\d\d)?){REPEAT_MARK}$", r"\1"),
     (r"^(\d{4})(\d\d)(\d\d)[t ]?(\d\d):?(\d\d):?", r"\1-\2-\3 \4:\5:"),
     (r":([-+z]|$)", r"\1"),
     *((rf" \(?{name}\)?$", offset) for name, offset in ABBREVIATIONS.items()),
-    (r"^(\d{4})(\d\d)(\d\d)$", r"\1-\2-\3"),
-    (r" ?(\(?\b(ces?t|ees?t|mes?z|c[sd]t|bst|uhr)\)?|\[.*\])$", ""),
+    (r"^(\d{4})(\d\d)(\d\d)(\d\d)?$", r"\1-\2-\3 \4"),
+    (r" ?(\(?\b(ces?t|ees?t|mes?z|c[sd]t|bst|uhr)\)?|\[.*\]|\(.* time\))$", ""),
 )
 
 
@@ -85,8 +99,8 @@ def parse_stamps(cells: pa.Array, date_order: str | None) -> tuple[Dates, Floats
 
 def _numbers(cells: pa.Array) -> Floats:
     digits = pc.if_else(pc.match_substring_regex(cells, r"^\d"), cells, None).cast(pa.float64())
-    month = pc.add(pc.index_in(pc.utf8_slice_codeunits(cells, 0, 3), pa.array(MONTHS)), 1)
-    return np.asarray(pc.coalesce(digits, month.cast(pa.float64())))
+    names = pc.index_in(pc.utf8_slice_codeunits(cells, 0, 3), pa.array(list(MONTHS)))
+    return np.asarray(pc.coalesce(digits, pa.array(MONTHS.values(), pa.float64()).take(names)))
 
 
 def _dates(parts: list[pa.Array], date_order: str | None) -> Dates:

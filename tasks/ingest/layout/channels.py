@@ -69,11 +69,20 @@ def _of_rows(roles: Roles) -> Channels:
         channels = channels.by(column)
     if not roles.channel:
         return channels
-    cells = categories(roles.channel.cells)
-    if len({names.EXPORT(name) for name in cells.categories if names.sign_of(name) < 0}) > 1:
-        raise InputError("the file has both export and generation; pass --only to choose")
-    signs = [0 if names.REACTIVE(name) else names.sign_of(name) for name in cells.categories]
+    cells = categories(roles.channel.cells).remove_unused_categories()
+    signs = _signs(list(cells.categories), roles.channel.name)
     return channels.split(cells.codes, [""] * len(signs), signs)
+
+
+def _signs(cells: list[str], column: str) -> list[int]:
+    if not all(names.sign_of(cell) or names.REACTIVE(cell) for cell in cells):
+        raise InputError(
+            f'"{column}" names a channel that is neither import nor export; pass --only'
+        )
+    fed_in = [cell for cell in cells if names.sign_of(cell) < 0]
+    if len({names.GENERATION(cell) and not names.EXPORT(cell) for cell in fed_in}) > 1:
+        raise InputError("the file has both export and generation; pass --only to choose")
+    return [0 if names.REACTIVE(cell) else names.sign_of(cell) for cell in cells]
 
 
 def find_meter(roles: Roles, stamps: Dates) -> Column | None:

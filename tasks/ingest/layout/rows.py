@@ -1,5 +1,8 @@
 """Which rows of a table are readings, and not totals, notes or repeats of the header."""
 
+import re
+from itertools import takewhile
+
 import numpy as np
 import pandas as pd
 import pyarrow as pa
@@ -7,23 +10,36 @@ import pyarrow.compute as pc
 
 from gan.data import Bools
 from schemas.errors import InputError
-from tasks.ingest.cells.stamps import DATED
+from tasks.ingest.cells.stamps import CLOCK, DATED
 from tasks.ingest.cells.text import distinct, is_text
 from tasks.ingest.vocabulary import TOTAL
 
 MOST_FOOTER_ROWS = 30
+SAMPLE = 200
 
 
 def reading_rows(table: pa.Table, only: str | None) -> tuple[pa.Table, pd.Index]:
     """Return the rows, and their places in the file, by which messages name them."""
     if not len(table):
         raise InputError("the file has a header and no rows")
-    wanted = _dated(table)
+    table = pa.table([_filled_down(column) for column in table.columns], table.column_names)
+    wanted = _readings(table)
     if only:
         wanted &= _holding(table, only)
     if wanted.all():
         return table, pd.RangeIndex(len(table))
     return table.filter(wanted), pd.Index(np.flatnonzero(wanted))
+
+
+def _filled_down(column: pa.ChunkedArray) -> pa.ChunkedArray:
+    """A date that stands only in its day's first row, as in merged cells, holds for the others."""
+    if not (is_text(column) and DATED.match(column[0].as_py() or "")):
+        return column
+    head = column[:SAMPLE].to_pylist()
+    if len(list(filter(None, head))) > len(head) / 12:
+        return column
+    text = column.cast(pa.string())
+    return pc.fill_null_forward(pc.if_else(pc.equal(text, ""), None, text))
 
 
 def _holding(table: pa.Table, text: str) -> Bools:
@@ -35,26 +51,30 @@ def _holding(table: pa.Table, text: str) -> Bools:
     return rows
 
 
-def _dated(table: pa.Table) -> Bools:
+def _readings(table: pa.Table) -> Bools:
     """An unreadable date among the readings stays, so that it is reported."""
+    wanted = np.ones(len(table), bool)
+    footer = None
     for name, column in zip(table.column_names, table.columns, strict=True):
-        if pa.types.is_timestamp(column.type):
-            undated = np.asarray(column[-MOST_FOOTER_ROWS:].is_null())
-            return _without_footer(np.ones(len(table), bool), undated)
-        probes = (column[row].as_py() or "" for row in (0, len(table) // 2))
-        if is_text(column) and any(DATED.match(cell.strip()) for cell in probes):
+        dated = pa.types.is_timestamp(column.type) or _looks(column, DATED)
+        if dated and footer is None:
+            footer = _footer_rows(column)
+        if is_text(column) and (dated or _looks(column, CLOCK)):
             cells, places = distinct(column)
-            undated, skipped = np.zeros((2, len(cells)), bool)
             odd = np.flatnonzero(~np.asarray(pc.match_substring_regex(cells, r"^\d")))
-            for place, cell in zip(odd, cells.take(odd).to_pylist(), strict=True):
-                undated[place] = not DATED.match(cell)
-                skipped[place] = undated[place] and (TOTAL(cell) or cell == name)
-            return _without_footer(~skipped[places], undated[places[-MOST_FOOTER_ROWS:]])
-    return np.ones(len(table), bool)
-
-
-def _without_footer(wanted: Bools, undated: Bools) -> Bools:
-    """`undated` marks the table's last rows."""
-    footer = np.logical_and.accumulate(undated[::-1]).sum()
-    wanted[len(wanted) - footer :] = False
+            texts = cells.take(odd).to_pylist()
+            notes = odd[np.array([TOTAL(text) or text == name for text in texts], bool)]
+            if len(notes):
+                wanted &= ~np.isin(places, notes)
+    wanted[len(table) - (footer or 0) :] = False
     return wanted
+
+
+def _looks(column: pa.ChunkedArray, pattern: re.Pattern[str]) -> bool:
+    probes = (column[row].as_py() or "" for row in (0, len(column) // 2))
+    return is_text(column) and any(pattern.match(cell.strip().lower()) for cell in probes)
+
+
+def _footer_rows(dates: pa.ChunkedArray) -> int:
+    cells = (str(cell).strip() for cell in reversed(dates[-MOST_FOOTER_ROWS:].to_pylist()))
+    return len(list(takewhile(lambda cell: not (cell[:1].isdigit() or DATED.match(cell)), cells)))

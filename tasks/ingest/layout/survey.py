@@ -7,17 +7,24 @@ from functools import cached_property
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from gan.data import Floats
 from schemas.errors import InputError
 from tasks.ingest import vocabulary as names
 from tasks.ingest.cells.numbers import NO_VALUE, NUMBER
 from tasks.ingest.cells.stamps import CLOCK, DATED
+from tasks.ingest.cells.text import distinct
+from tasks.ingest.cells.units import CURRENCY
+from tasks.ingest.clock import DAY_PERIODS
 
 SAMPLED_CELLS = 60_000
 FEWEST_ROWS, MOST_ROWS = 30, 1000  # of the sample
 MOST_QUOTED = 8
 HOUR_RANGE = re.compile(r"^\d\d?\s*[-–]\s*\d\d?$")
+WITH_UNIT = re.compile(
+    rf"-?(?P<before>{CURRENCY}) ?-?[\d.,]+|-?[\d.,]+\s?(?P<after>[km]?wh?|{CURRENCY})"
+)
 SERIAL_1970, SERIAL_2100 = 25569, 73051  # days, as a spreadsheet counts them
 
 
@@ -55,9 +62,18 @@ class Column:
     def clock(self) -> bool:
         if names.PERIOD(self.name) and self._mostly(HOUR_RANGE):
             return True
-        with_colon = any(":" in cell for cell in self.sample[:9])
         named = names.PERIOD(self.name) or names.TIME(self.name)
+        if named and self.whole:  # such as 0930
+            return bool(2300 <= self.numbers.max() <= 2400 and (self.numbers % 100 < 60).all())
+        with_colon = any(":" in cell for cell in self.sample[:9])
         return self._mostly(CLOCK) and (with_colon or named)
+
+    @cached_property
+    def counts_periods(self) -> bool:
+        """Whether it holds each number from 1 to the periods in a day, and no other."""
+        if not self.whole or self.numbers.max() not in DAY_PERIODS:
+            return False
+        return set(self.numbers) == set(range(1, int(self.numbers.max()) + 1))
 
     @cached_property
     def numeric(self) -> bool:
@@ -86,8 +102,24 @@ def survey(table: pa.Table) -> list[Column]:
     for name, cells in zip(table.column_names, table.columns, strict=True):
         sample = _texts([cells[row].as_py() for row in rows])
         sample = sample or _texts(cells.drop_null().unique()[:MOST_ROWS].to_pylist())
-        columns.append(Column(name, cells, sample))
+        columns.append(_with_unit_in_name(Column(name, cells, sample)))
     return columns
+
+
+def _with_unit_in_name(column: Column) -> Column:
+    """Move a unit that each cell repeats, as in 0.5 kWh or $38.70, into the column's name."""
+    matches = [WITH_UNIT.fullmatch(cell) for cell in column.sample]
+    units = {match and (match["before"] or match["after"]) for match in matches}
+    if len(units) != 1 or not (unit := units.pop()):
+        return column
+    cells, places = distinct(column.cells)
+    bare = pc.replace_substring_regex(cells, rf"(?i)^(-?)\Q{unit}\E ?|[ \xa0]?\Q{unit}\E$", r"\1")
+    # A cell in kWh among those in Wh keeps a letter, and is reported as no number.
+    return Column(
+        f"{column.name} ({unit})",
+        pa.chunked_array([pa.DictionaryArray.from_arrays(places, bare)]),
+        [cell.replace(unit, "").strip() for cell in column.sample],
+    )
 
 
 def _texts(cells: list[object]) -> list[str]:

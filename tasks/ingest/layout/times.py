@@ -6,17 +6,20 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
+from gan.data import Dates, run_starts
+from schemas.errors import InputError
 from schemas.settings import Reading
 from tasks.ingest import vocabulary as names
 from tasks.ingest.cells.numbers import parse_numbers
-from tasks.ingest.clock import DAY_SECONDS
+from tasks.ingest.clock import DAY_SECONDS, HOUR_SECONDS
 from tasks.ingest.formats.header import no_dates
-from tasks.ingest.layout.survey import Column, named
+from tasks.ingest.layout.survey import Column, named, preferring
 from tasks.ingest.layout.time_of_day import with_clock, with_periods
 from tasks.ingest.layout.timestamps import Times, is_end, read_timestamps, start_of
 from tasks.ingest.layout.zones import zone_named_in, zone_with
 
 SAMPLE = 5000  # rows that show whether dates have a time of day
+FEWEST_ROWS = 24  # for midnights alone to be no chance
 
 
 def find_times(columns: list[Column], options: Reading, title: str) -> tuple[Times, list[Column]]:
@@ -34,11 +37,18 @@ def find_times(columns: list[Column], options: Reading, title: str) -> tuple[Tim
         times = _as_dates(times)
     times = replace(times, zone=times.zone or _stated_zone(others, title))
     if _only_dates(times):
+        periods = periods or list(filter(_may_count_periods, others))
         if clocks:
             times = with_clock(times, start_of(clocks))
         elif periods:
             times = with_periods(times, periods, others)
+            others = [column for column in others if column not in periods or _is_measured(column)]
+        elif np.count_nonzero(~np.isnat(times.stamps)) >= FEWEST_ROWS:
+            raise InputError(
+                f'"{times.name}" has dates, and no column has times of day or numbered periods'
+            )
     if times.elapsed is None:
+        times = _with_late_midnights(times)
         times = replace(times, stamp=options.stamp or times.stamp)
     if not times.stamp and names.START(times.name):
         times = replace(times, stamp="start")
@@ -46,6 +56,7 @@ def find_times(columns: list[Column], options: Reading, title: str) -> tuple[Tim
 
 
 def _from_dated(dated: list[Column], options: Reading) -> Times:
+    dated = preferring(dated, lambda column: not names.RECORDED(column.name))
     column = start_of(dated)
     times = read_timestamps(column, options)
     # A column of local times beside one in UTC shows the zone.
@@ -92,16 +103,38 @@ def _stated_zone(columns: list[Column], title: str) -> str | None:
     return next(filter(None, map(zone_named_in, cells + remarks)), None)
 
 
+def _with_late_midnights(times: Times) -> Times:
+    """Where a date's rows run to 23:45 and then to 00:00, that is 24:00, and stamps are ends."""
+    oldest_first, newest_first = times.stamps[:SAMPLE], times.stamps[::-1][:SAMPLE]
+    if times.in_utc or not (_midnights_are_late(oldest_first) or _midnights_are_late(newest_first)):
+        return times
+    midnights = times.stamps == times.stamps.astype("M8[D]")
+    return replace(times, stamps=times.stamps + midnights.astype("m8[D]"), stamp="end")
+
+
+def _midnights_are_late(stamps: Dates) -> bool:
+    seconds = stamps[~np.isnat(stamps)].view(np.int64)
+    seconds = seconds[run_starts(seconds)] if len(seconds) else seconds
+    back = -np.diff(seconds, prepend=seconds[:1])[seconds % DAY_SECONDS == 0]
+    late = (back >= DAY_SECONDS - HOUR_SECONDS) & (back < DAY_SECONDS)
+    return bool(len(late) and late.all())
+
+
 def _only_dates(times: Times) -> bool:
-    head = times.stamps[:SAMPLE]
-    return not (times.in_utc or (head[~np.isnat(head)].view(np.int64) % DAY_SECONDS).any())
+    spread = times.stamps[:: 1 + len(times.stamps) // SAMPLE]
+    sample = np.append(times.stamps[:SAMPLE], spread)
+    return not (times.in_utc or (sample[~np.isnat(sample)].view(np.int64) % DAY_SECONDS).any())
+
+
+def _may_count_periods(column: Column) -> bool:
+    return column.counts_periods and not names.METER(column.name)
+
+
+def _is_measured(column: Column) -> bool:
+    """Such as "Hourly load" or "Wh per hour", whose names would pass for those of periods."""
+    return names.LOAD(column.name) or bool(re.search(r"(?i)wh?\b|intervals", column.name))
 
 
 def _is_calendar(column: Column) -> bool:
     parts = (names.YEAR.only, names.MONTH.only, names.DAY.only, names.MINUTE.only, names.PERIOD)
-    return (
-        column.whole
-        and any(part(column.name) for part in parts)
-        and not names.LOAD(column.name)
-        and not re.search(r"(?i)wh?\b|intervals", column.name)
-    )
+    return column.whole and any(part(column.name) for part in parts) and not _is_measured(column)

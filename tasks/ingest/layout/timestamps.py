@@ -19,9 +19,10 @@ from tasks.ingest.clock import DAY_SECONDS
 from tasks.ingest.layout.survey import Column, preferring, quoted
 from tasks.ingest.layout.zones import zone_named_in, zone_with
 
-RANGE_END = r"(?i)(\d|[ap]m|\))\s+(-|–|to|bis|à)\s+\S.*$"
+RANGE_END = r"(?i)(\d,?[t\pZ]\d[^/]*?)(\pZ+(-|–|to|bis|à)\pZ+|/\d{4}-).+$"  # after a time
 SPREADSHEET_EPOCH = np.datetime64("1899-12-30", "s")
-UNIX_SECONDS = (1e9, 1e10)  # from 2001 on
+UNIX_SECONDS = (1e9, 2e9)  # 2001 to 2033; from there on, ten digits are a date and an hour
+MOST_OFFSETS = 12  # more are the ends of ranges such as 08:00-08:15
 
 
 @dataclass(frozen=True)
@@ -32,6 +33,11 @@ class Times:
     zone: str | None = None  # that the file names or shows
     stamp: Literal["start", "end"] | None = None  # which end of its interval, where that is known
     elapsed: Ints | None = None  # seconds after `stamps`, which are then midnights
+
+    @property
+    def rough(self) -> Dates:
+        """Without regard to zones, which is enough to tell whether two rows have one time."""
+        return self.stamps if self.elapsed is None else self.stamps + self.elapsed.astype("m8[s]")
 
     def repeated(self, count: int) -> "Times":
         if count == 1:
@@ -61,8 +67,8 @@ def start_of(columns: list[Column]) -> Column:
 
 def read_timestamps(column: Column, options: Reading) -> Times:
     times = _typed(column) or _counted(column, options) or _written(column, options)
-    to_24 = any(re.search(r"[ t]24:00", cell) for cell in column.sample)
-    from_0 = any(re.search(r"[ t]0?0:00", cell) for cell in column.sample)
+    to_24 = any(re.search(r"[ t]24(:00|$)", cell) for cell in column.sample)
+    from_0 = any(re.search(r"[ t]0?0(:00|$)", cell) for cell in column.sample)
     return replace(
         times,
         zone=times.zone or zone_named_in(column.name),
@@ -104,7 +110,7 @@ def _written(column: Column, options: Reading) -> Times:
     wall, offsets = parse_stamps(starts, options.date_order)
     readable = ~np.isnat(wall)
     stated = ~np.isnan(offsets[readable])
-    if not stated.any():
+    if not stated.any() or len(np.unique(offsets[readable])) > MOST_OFFSETS:
         return Times(wall[places], column.name)
     if not stated.all():
         raise InputError("some timestamps have a UTC offset and others have none")

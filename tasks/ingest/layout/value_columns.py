@@ -5,7 +5,7 @@ import re
 from schemas.errors import InputError
 from schemas.settings import Reading
 from tasks.ingest import vocabulary as names
-from tasks.ingest.cells.units import UNITS, price_unit, unit_in
+from tasks.ingest.cells.units import CURRENCY, UNITS, Unit, price_unit, unit_in
 from tasks.ingest.layout.survey import Column, preferring, quoted
 
 EACH_COLUMN = "columns"  # as --meter
@@ -28,7 +28,8 @@ def value_columns(columns: list[Column], options: Reading) -> tuple[list[Column]
         column for column in columns if (column.numeric or not column.sample) and not _is_id(column)
     ]
     if not numeric:
-        raise InputError(f"none of the columns {quoted(columns)} holds numbers; pass --value")
+        listed = f"; the columns beside the time are {quoted(columns)}" if columns else ""
+        raise InputError(f"found no column of numbers{listed}")
     if options.meter == EACH_COLUMN:
         return preferring(numeric, lambda column: not names.TOTAL(column.name)), True
     likely = _likely(numeric, options)
@@ -56,15 +57,32 @@ def _likely(columns: list[Column], options: Reading) -> list[Column]:
         fitting = [
             column
             for column in columns
-            if (unit := unit_in(column.name)) and (UNITS[unit].is_energy or not options.cumulative)
+            if (unit := _unit(column)) and (unit.is_energy or not options.cumulative)
         ]
-    return fitting or preferring(
+        if fitting and not any(map(_is_consumption, fitting)):
+            # A unit on the solar yield or the peak demand does not make that the load.
+            fitting += [
+                column for column in columns if _is_consumption(column) and not _unit(column)
+            ]
+    if fitting:
+        return fitting
+    columns = preferring(
         columns, lambda column: len(column.distinct) > 1 or names.sign_of(column.name)
     )
+    return [column for column in columns if not names.WEATHER(column.name)] or columns
+
+
+def _unit(column: Column) -> Unit | None:
+    return UNITS.get(unit_in(column.name) or "")
+
+
+def _is_consumption(column: Column) -> bool:
+    return names.sign_of(column.name) > 0
 
 
 def _may_be_load(column: Column) -> bool:
-    return not (is_priced(column.name) or names.MONEY(column.name) or names.REACTIVE(column.name))
+    money = is_priced(column.name) or names.MONEY(column.name) or re.search(CURRENCY, column.name)
+    return not (money or names.REACTIVE(column.name))
 
 
 def _is_id(column: Column) -> bool:
@@ -77,17 +95,37 @@ def _is_id(column: Column) -> bool:
 
 
 def _are_channels(headings: list[str]) -> bool:
-    """What one meter takes and feeds in."""
-    return set(map(names.sign_of, headings)) == {1, -1} and not any(
-        names.GENERATION(heading) or names.TOTAL(heading) for heading in headings
+    """What one meter takes and feeds in, each in one column or in one for each tariff."""
+    if any(map(names.GENERATION, headings)) or len(set(map(names.TOTAL, headings))) > 1:
+        return False
+    taken = [heading for heading in headings if names.sign_of(heading) > 0]
+    fed_in = [heading for heading in headings if names.sign_of(heading) < 0]
+    if len(taken) + len(fed_in) < len(headings) or not taken:
+        return False
+    if not fed_in:
+        return _are_parts(taken) and all(map(names.TARIFF, taken))
+    already_net = any(names.NET.only(names.words(heading).split()[0]) for heading in taken)
+    return _are_parts(taken) and _are_parts(fed_in) and not already_net
+
+
+def _are_parts(headings: list[str]) -> bool:
+    """One name but for a tariff or a number, so that they add up and none holds another."""
+    if len(headings) == 1:
+        return True
+    stems = {re.sub(r"\d+ ?", "", names.TARIFF.without(heading)).strip() for heading in headings}
+    has_whole = any(
+        names.words(heading) in stems or re.search(r"\b[12]\.8\.0", heading) for heading in headings
     )
+    return len(stems) == 1 and not has_whole
 
 
 def _are_meters(headings: list[str]) -> bool:
     """Flat A, Flat B, Flat C: one name but for a number or a letter, and not tariffs or phases."""
     if len(headings) < FEWEST_METER_COLUMNS:
         return False
-    if any(names.PART(heading) or heading.startswith("column ") for heading in headings):
+    if any(
+        names.TARIFF(name) or names.PART(name) or name.startswith("column ") for name in headings
+    ):
         return False
     lower = [heading.casefold() for heading in headings]
     differing = sum(len(set(letters)) > 1 for letters in zip(*lower, strict=False))

@@ -20,7 +20,7 @@ def instants(
     if times.in_utc:
         return stamps.tz_localize("UTC").tz_convert(zone), no_fillers
     if times.elapsed is not None:
-        return _periods(stamps, times.elapsed, values, written_in), no_fillers
+        return _periods(stamps, times.elapsed, channels, values, written_in), no_fillers
     if not written_in:
         return stamps, no_fillers
     local = (_localise_ends if times.stamp == "end" else _localise)(stamps, channels, written_in)
@@ -34,16 +34,20 @@ def instants(
 
 
 def _localise(wall: pd.DatetimeIndex, channels: Ints, zone: str) -> pd.DatetimeIndex:
-    """Place wall-clock times in a zone. Rows of a repeated hour are told apart by their order."""
+    return wall.tz_localize(zone, _first_pass(wall, channels, zone), nonexistent="NaT")
+
+
+def _first_pass(wall: pd.DatetimeIndex, channels: Ints, zone: str) -> Bools:
+    """Mark all rows but a repeated hour's second pass, which their order tells from its first."""
     known = wall.dropna()
     newest_first = (known[1:] < known[:-1]).sum() > (known[1:] > known[:-1]).sum()
     unclear = np.flatnonzero(pd.isna(wall.tz_localize(zone, "NaT", "NaT")) & pd.notna(wall))
     repeats = pd.DataFrame({"channel": channels[unclear], "wall": wall[unclear]})
     groups = repeats.groupby(["channel", "wall"])
     seen = groups.cumcount(ascending=not newest_first)
-    summer = np.ones(len(wall), dtype=bool)
-    summer[unclear] = seen < groups["wall"].transform("size") / 2
-    return wall.tz_localize(zone, ambiguous=summer, nonexistent="NaT")
+    first = np.ones(len(wall), dtype=bool)
+    first[unclear] = seen < groups["wall"].transform("size") / 2
+    return first
 
 
 def _localise_ends(wall: pd.DatetimeIndex, channels: Ints, zone: str) -> pd.DatetimeIndex:
@@ -63,9 +67,9 @@ def _localise_ends(wall: pd.DatetimeIndex, channels: Ints, zone: str) -> pd.Date
 
 
 def _periods(
-    days: pd.DatetimeIndex, elapsed: Ints, values: Floats, zone: str | None
+    days: pd.DatetimeIndex, elapsed: Ints, channels: Ints, values: Floats, zone: str | None
 ) -> pd.DatetimeIndex:
-    """Periods count time since midnight, unless a 23-hour day reaches the last by skipping one."""
+    """Periods count time since midnight, unless a day of 23 or 25 hours ends with the 24th."""
     with_value = pd.Series(np.where(np.isnan(values), 0, elapsed))
     reached = with_value.groupby(days).transform("max").to_numpy()
     after = elapsed.astype("m8[s]")
@@ -74,12 +78,13 @@ def _periods(
             raise InputError("a day has 25 hours, so the clocks change; pass --timezone")
         return days + after
 
-    def placed(wall: pd.DatetimeIndex) -> pd.DatetimeIndex:
-        return wall.tz_localize(zone, np.ones(len(wall), bool), "shift_forward").as_unit("s")
+    def placed(wall: pd.DatetimeIndex, first_pass: Bools | None = None) -> pd.DatetimeIndex:
+        summer = np.ones(len(wall), bool) if first_pass is None else first_pass
+        return wall.tz_localize(zone, summer, "shift_forward").as_unit("s")
 
     midnights = placed(days)
     length = np.asarray((placed(days + np.timedelta64(1, "D")) - midnights).total_seconds())
     skips_an_hour = (length < DAY_SECONDS) & (reached >= length)
-    lacks_an_hour = (length > DAY_SECONDS) & (reached < DAY_SECONDS)
-    by_clock = skips_an_hour | lacks_an_hour
-    return pd.DatetimeIndex((midnights + after).where(~by_clock, placed(days + after)))
+    repeats_an_hour = (length > DAY_SECONDS) & (reached < DAY_SECONDS)
+    on_clock = placed(days + after, _first_pass(days + after, channels, zone))
+    return pd.DatetimeIndex((midnights + after).where(~(skips_an_hour | repeats_an_hour), on_clock))
