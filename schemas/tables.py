@@ -23,8 +23,13 @@ def _in_range(stamps: pd.Series) -> pd.Series:
 
 def _each_interval_once(readings: pd.DataFrame) -> pd.Series:
     """The rows are sorted, so a repeat follows its twin."""
-    stamps, meters = readings["timestamp"], readings["meter_id"].cat.codes
-    return ~(stamps.eq(stamps.shift()) & meters.eq(meters.shift(fill_value=-2)))
+    stamps, meters = readings["timestamp"].array, readings["meter_id"].cat.codes.to_numpy()
+    repeats = np.asarray(stamps[1:] == stamps[:-1]) & (meters[1:] == meters[:-1])
+    return pd.Series(np.append(True, ~repeats)[: len(readings)], readings.index)
+
+
+def _is_number(values: pd.Series) -> pd.Series:
+    return values.between(-LARGEST_VALUE, LARGEST_VALUE, inclusive="neither")
 
 
 def _present(column: pd.Series) -> pd.Series:
@@ -47,7 +52,7 @@ READINGS = pa.DataFrameSchema(
         ),
         "value": pa.Column(
             float,
-            pa.Check(lambda value: value.abs() < LARGEST_VALUE, error="the value is not a number"),
+            pa.Check(_is_number, error="the value is not a number"),
             nullable=True,
         ),
         "seconds": pa.Column("int32"),

@@ -9,6 +9,7 @@ from gan.data import Days, Floats, Ints, run_starts
 from schemas.errors import InputError
 from tasks.ingest.clock import DAY_MINUTES, QUARTER_SECONDS, wall_seconds
 from tasks.ingest.readings import Readings
+from tasks.ingest.tidy.order import meter_codes
 
 STEPS_MINUTES = (15, 30, 60)
 MOST_VALUES = 500_000_000
@@ -33,7 +34,7 @@ def day_grid(table: pd.DataFrame, step: int) -> tuple[Days, list[str]]:
     """Return each day of each meter's span, with NaN where readings are too few, and the ids of
     the series.
     """
-    codes = table["meter_id"].cat.codes.to_numpy()
+    codes = meter_codes(table)
     ids = list(table["meter_id"].cat.categories[codes[run_starts(codes)]])
     wall, values, codes, piece = _pieces(table, codes, step)
     starts = run_starts(codes)
@@ -44,7 +45,8 @@ def day_grid(table: pd.DataFrame, step: int) -> tuple[Days, list[str]]:
     if (size := int(days.sum()) * width) > MOST_VALUES:
         raise InputError(f"the meters span {size:,} intervals, and the limit is {MOST_VALUES:,}")
     shift = np.cumsum(days) - days - first_day  # from a day's number to its row
-    slots += (shift * width).repeat(np.diff(starts, append=len(slots)))
+    for of_meter, rows in zip(np.split(slots, starts[1:]), shift, strict=True):
+        of_meter += rows * width
     means = _means(slots, values, size, fewest=step * 60 / piece / 2)
     series = np.arange(len(starts), dtype=np.int32).repeat(days)
     dates = (np.arange(len(series)) - shift[series]).astype("M8[D]")

@@ -45,4 +45,5 @@ def categories(column: pa.ChunkedArray) -> "pd.Categorical[str]":
     cells, places = distinct(column)
     names = pc.replace_substring_regex(cells, r'^="(.*)"$', r"\1").to_pandas()
     codes, uniques = pd.factorize(names.replace("", None))
-    return pd.Categorical.from_codes(codes.astype(np.int32)[places], uniques, validate=False)
+    narrow = codes.astype(np.min_scalar_type(-1 - len(uniques)))
+    return pd.Categorical.from_codes(narrow[places], uniques, validate=False)

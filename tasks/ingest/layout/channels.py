@@ -25,9 +25,9 @@ class Channels:
 
     def split(self, codes: Ints, meters: list[str], signs: list[int]) -> "Channels":
         """Each of these channels with each of some others."""
-        codes = codes.astype(np.int32, copy=False)
         if len(self.meters) > 1 or self.codes.min() < 0:
-            codes = np.where((codes < 0) | (self.codes < 0), -1, self.codes * len(meters) + codes)
+            joined = self.codes.astype(np.int32) * len(meters) + codes
+            codes = np.where((codes < 0) | (self.codes < 0), -1, joined)
         return Channels(
             codes,
             ["/".join(filter(None, (old, new))) for old in self.meters for new in meters],
@@ -64,7 +64,7 @@ def find_channels(roles: Roles) -> Channels:
 
 
 def _of_rows(roles: Roles) -> Channels:
-    channels = Channels(np.zeros(len(roles.values[0].cells), np.int32), [""], [1])
+    channels = Channels(np.zeros(len(roles.values[0].cells), np.int8), [""], [1])
     for column in filter(None, (roles.scenario, roles.meter)):
         channels = channels.by(column)
     if not roles.channel:

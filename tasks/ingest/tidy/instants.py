@@ -15,7 +15,7 @@ def instants(
     """Return them, and which rows are mere fillers for time that the clock skips."""
     zone = timezone or times.zone
     written_in = times.zone or timezone
-    stamps = pd.DatetimeIndex(times.stamps)
+    stamps = pd.DatetimeIndex(times.stamps, copy=False)
     no_fillers = np.zeros(len(values), bool)
     if times.in_utc:
         return stamps.tz_localize("UTC").tz_convert(zone), no_fillers

@@ -82,7 +82,7 @@ def _with_lengths(table: pd.DataFrame, *, at_end: bool) -> pd.DataFrame:
     # A distance is the length of the row before it, or of the one after it if stamps are ends.
     lengths = np.full(len(table), np.nan)
     lengths[np.flatnonzero(all_distances) + at_end] = np.where(steady, steps, np.nan).repeat(counts)
-    channels = table["meter_id"].cat.codes.to_numpy()
+    channels = order.meter_codes(table)
     filled = pd.Series(lengths).groupby(channels).ffill().groupby(channels).bfill().fillna(usual)
     return table.assign(seconds=filled.to_numpy(np.int32))
 

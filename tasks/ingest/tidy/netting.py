@@ -5,13 +5,14 @@ import pandas as pd
 
 from schemas.errors import InputError
 from tasks.ingest.layout.channels import Channels
+from tasks.ingest.tidy.order import meter_codes
 
 
 def netted(table: pd.DataFrame, channels: Channels) -> pd.DataFrame:
     """The table's meter_id holds the channels' codes, and the result's holds the meters' names."""
     if len(set(channels.meters)) == len(channels.meters) and -1 not in channels.signs:
         return table.assign(meter_id=table["meter_id"].cat.rename_categories(channels.meters))
-    codes = table["meter_id"].cat.codes.to_numpy()
+    codes = meter_codes(table)
     meter_of, meters = pd.factorize(pd.Index(channels.meters))
     fed_in = np.array(channels.signs)[codes] < 0
     table = table.assign(
