@@ -116,11 +116,18 @@ def test_a_wide_table_may_have_a_column_for_the_repeated_hour(read):
     assert_known(read(header, *days[::-1], unit="kWh"))
 
 
+def test_a_wide_table_may_run_from_right_to_left(read):
+    hours = range(23, -1, -1)
+    lines = ["".join(f"{hour}:00;" for hour in hours) + "Date"]
+    lines += ["".join(f"{hour % 5};" for hour in hours) + f"2024-01-{day}" for day in (13, 14)]
+    assert list(read(*lines, unit="kWh").table["value"]) == [hour % 5 for hour in range(24)] * 2
+
+
 def test_wide_headings_may_have_words_and_must_start_at_midnight(read):
     days = [f"2024-01-{day};" + ";".join(map(str, ROWS["kwh"][:24])) for day in (13, 14)]
     ends = [f"{hour % 12 or 12} {'ap'[hour > 11]}m kWh used" for hour in range(1, 25)]
     table = read(";".join(["Date", *ends]), *days).table
-    assert (table["timestamp"][0].iloc[0].hour, len(table)) == (0, 48)
+    assert (table["timestamp"].iloc[0].hour, len(table)) == (0, 48)
     with pytest.raises(InputError, match="from midnight"):
         read(";".join(["Date", *(f"{hour % 24}:00" for hour in range(6, 30))]), *days, unit="kWh")
 

@@ -24,8 +24,9 @@ class Day(NamedTuple):
 
 
 def recognised(rows: list[Row]) -> bool:
-    records = [row[0] for row in rows if any(row)][:8]  # a title may stand above
-    return ("200", "300") in pairwise(records)
+    top = list(filter(any, rows))[:8]  # a title may stand above
+    named = any(row[:2] == ["100", "NEM12"] for row in top)
+    return named or ("200", "300") in pairwise(row[0] for row in top)
 
 
 def read(rows: Iterable[Row]) -> Sheet:

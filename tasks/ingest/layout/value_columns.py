@@ -54,22 +54,22 @@ def _likely(columns: list[Column], options: Reading) -> list[Column]:
         fitting = [column for column in columns if is_priced(column.name)]
     else:
         columns = preferring(columns, _may_be_load)
-        fitting = [
-            column
-            for column in columns
-            if (unit := _unit(column)) and (unit.is_energy or not options.cumulative)
-        ]
-        if fitting and not any(map(_is_consumption, fitting)):
-            # A unit on the solar yield or the peak demand does not make that the load.
-            fitting += [
-                column for column in columns if _is_consumption(column) and not _unit(column)
-            ]
-    if fitting:
-        return fitting
-    columns = preferring(
-        columns, lambda column: len(column.distinct) > 1 or names.sign_of(column.name)
+        fitting = _with_unit_of_load(columns, cumulative=bool(options.cumulative))
+    return fitting or preferring(
+        columns,
+        lambda column: len(column.distinct) > 1 or names.sign_of(column.name),
+        lambda column: not names.WEATHER(column.name),
     )
-    return [column for column in columns if not names.WEATHER(column.name)] or columns
+
+
+def _with_unit_of_load(columns: list[Column], *, cumulative: bool) -> list[Column]:
+    fitting = [
+        one for one in columns if (unit := _unit(one)) and (unit.is_energy or not cumulative)
+    ]
+    if not fitting or any(map(_is_consumption, fitting)):
+        return fitting
+    # A unit on the solar yield or the peak demand does not make that the load.
+    return fitting + [column for column in columns if _is_consumption(column) and not _unit(column)]
 
 
 def _unit(column: Column) -> Unit | None:

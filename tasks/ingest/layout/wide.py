@@ -56,7 +56,9 @@ def _interval_columns(headings: list[str]) -> dict[int, int]:
     columns = {index: place for index, place in places.items() if place is not None}
     if len(set(columns.values())) < FEWEST_COLUMNS:
         return {}
-    first = headings[min(columns)]
+    if np.median(np.diff(list(columns.values()))) < 0:  # the last interval stands first
+        columns = dict(reversed(columns.items()))
+    first = headings[next(iter(columns))]
     return {} if first.isdigit() and int(first) > 1 else columns  # meters with numbers for names
 
 
@@ -79,6 +81,6 @@ def _order_in_day(places: list[int]) -> list[int]:
     steps = np.diff((unique if repeats_hour else places)[:count]) % (DAY_MINUTES // 2)
     if not count or len(set(steps)) > 1 or places[0] > steps[0]:
         raise InputError(
-            f"the {len(places)} columns of intervals do not cover a day evenly from midnight"
+            f"the {len(places)} columns of intervals do not cover a day in order from midnight"
         )
     return list(map(unique.index, places)) if repeats_hour else list(range(len(places)))
