@@ -52,6 +52,8 @@ def assert_known(readings, values=ROWS["kwh"]):
         ("Date;Hour ending;kWh", "{start:%d.%m.%Y};{hour:02}{mark};{kwh}"),
         ("Date;Hour ending;kWh", "{end:%d.%m.%Y};{end.hour};{kwh}"),
         ("Date;Slotnummer;Koma;kWh", "{start:%d.%m.%Y};7;{period};{kwh}"),
+        ("Datum;Zeit;kWh", "{start:%d.%m.%Y;%H.%M};{kwh}"),
+        ("Date;Created;kWh", "{start:%d.%m.%Y};{start};{kwh}"),
         ("Date;Start time;kWh", "{start:%Y%m%d;%H%M};{kwh}"),
         ("Date;Time;kWh", "{start:%d.%m.%Y;%I %p};{kwh}"),
         (

@@ -25,6 +25,7 @@ TEXT = pa.dictionary(pa.int32(), pa.string())  # so that each distinct cell is i
 BLOCK_BYTES = 1 << 24
 MOST_RAGGED = 100_000
 ISO_TIME = re.compile(r"\d{4}-\d\d-\d\d[T ]\d\d:\d\d(:\d\d)?")
+DOTTED_CLOCK = re.compile(r"[012]?\d\.[0-5][05]")  # as a number, 13.30 would lose its zero
 PLAIN_NUMBER = re.compile(r"-?\d{1,9}(\.\d+)?")
 DECIMAL_POINT = re.compile(r"\b0\.|\.(\d\d?|\d{4,})$")  # which cannot be a thousands mark
 
@@ -163,6 +164,8 @@ def _plain_type(cells: list[str]) -> pa.DataType:
     given = list(filter(None, cells))
     if given and all(map(ISO_TIME.fullmatch, given)):
         return pa.timestamp("s")
+    if all(map(DOTTED_CLOCK.fullmatch, given)):
+        return TEXT
     if all(map(PLAIN_NUMBER.fullmatch, given)) and any(map(DECIMAL_POINT.search, given)):
         return pa.float64()
     return TEXT

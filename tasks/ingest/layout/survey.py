@@ -63,10 +63,17 @@ class Column:
         if names.PERIOD(self.name) and self._mostly(HOUR_RANGE):
             return True
         named = names.PERIOD(self.name) or names.TIME(self.name)
-        if named and self.whole:  # such as 0930
-            return bool(2300 <= self.numbers.max() <= 2400 and (self.numbers % 100 < 60).all())
+        if named and self.bare_clock:
+            return True
         with_colon = any(":" in cell for cell in self.sample[:9])
         return self._mostly(CLOCK) and (with_colon or named)
+
+    @cached_property
+    def bare_clock(self) -> bool:
+        """Whether it could hold times such as 0930."""
+        if not self.whole:
+            return False
+        return bool(2300 <= self.numbers.max() <= 2400 and (self.numbers % 100 < 60).all())
 
     @cached_property
     def counts_periods(self) -> bool:

@@ -23,7 +23,7 @@ def with_clock(days: Times, column: Column) -> Times:
     if "25:00" in texts.to_pylist():  # no time on a clock, but the count of a long day's hours
         return with_periods(days, [column], [])
     starts = pc.replace_substring_regex(texts, r"(?i)^t|[\s\xa0]*(-|–|to)[\s\xa0]*\d.*$", "")
-    if column.whole:
+    if column.bare_clock:
         starts = pc.replace_substring_regex(pc.utf8_lpad(starts, 4, "0"), r"(\d\d)$", r":\1")
     wall, _ = parse_stamps(pc.binary_join_element_wise("1970-01-01 ", starts, ""), "ymd")
     wall[np.asarray(pc.equal(texts, ""))] = "NaT"

@@ -31,22 +31,15 @@ def find_times(columns: list[Column], options: Reading, title: str) -> tuple[Tim
         dated = [named(columns, options.time, "--time")]
         others = [column for column in others if column not in dated]
     periods = [column for column in others if column.whole and names.PERIOD(column.name)]
+    if clocks or periods:  # then the time of a revision varies more than the date, and misleads
+        dated = preferring(dated, lambda column: not names.RECORDED(column.name))
 
     times = _from_dated(dated, options) if dated else _from_parts(others)
     if times.in_utc and (clocks or periods):
         times = _as_dates(times)
     times = replace(times, zone=times.zone or _stated_zone(others, title))
     if _only_dates(times):
-        periods = periods or list(filter(_may_count_periods, others))
-        if clocks:
-            times = with_clock(times, start_of(clocks))
-        elif periods:
-            times = with_periods(times, periods, others)
-            others = [column for column in others if column not in periods or _is_measured(column)]
-        elif np.count_nonzero(~np.isnat(times.stamps)) >= FEWEST_ROWS:
-            raise InputError(
-                f'"{times.name}" has dates, and no column has times of day or numbered periods'
-            )
+        times, others = _with_time_of_day(times, clocks, periods, others)
     if times.elapsed is None:
         times = _with_late_midnights(times)
         times = replace(times, stamp=options.stamp or times.stamp)
@@ -55,8 +48,22 @@ def find_times(columns: list[Column], options: Reading, title: str) -> tuple[Tim
     return times, [column for column in others if not _is_calendar(column)]
 
 
+def _with_time_of_day(
+    days: Times, clocks: list[Column], periods: list[Column], others: list[Column]
+) -> tuple[Times, list[Column]]:
+    if clocks:
+        return with_clock(days, start_of(clocks)), others
+    if periods := periods or list(filter(_may_count_periods, others)):
+        unused = [column for column in others if column not in periods or _is_measured(column)]
+        return with_periods(days, periods, others), unused
+    if np.count_nonzero(~np.isnat(days.stamps)) >= FEWEST_ROWS:
+        raise InputError(
+            f'"{days.name}" has dates, and no column has times of day or numbered periods'
+        )
+    return days, others
+
+
 def _from_dated(dated: list[Column], options: Reading) -> Times:
-    dated = preferring(dated, lambda column: not names.RECORDED(column.name))
     column = start_of(dated)
     times = read_timestamps(column, options)
     # A column of local times beside one in UTC shows the zone.

@@ -56,6 +56,7 @@ def start_of(columns: list[Column]) -> Column:
     first, *rivals = preferring(
         columns,
         lambda column: 2 * len(column.distinct) > most,
+        lambda column: not names.RECORDED(column.name),
         lambda column: not is_end(column),
         lambda column: re.search(r"(?i)utc|gmt", column.name),
         lambda column: names.START(column.name),
