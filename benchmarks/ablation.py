@@ -27,7 +27,7 @@ from tasks.train.scenarios import Scenarios
 SHOWN = ["auc", "autocorrelation", "daily_energy", "season", "peak_of_100"]
 PARTS = {
     "nothing": nullcontext,
-    "drawn daily levels": lambda: patch("gan.loom.family.BLUR", 30),
+    "drawn daily levels": lambda: patch("gan.loom.series.BLUR", 30),
     "season": lambda: patch("gan.loom.rhythm.SEASON_PRIOR", 1e9),
     "fixed anchors": lambda: patch("gan.loom.frame.FIXED", ()),
     "dropout, noise, decay": lambda: patch.dict(

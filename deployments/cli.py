@@ -105,6 +105,7 @@ def check(
     *,
     json: JsonFlag = False,
     toml: bool = False,
+    name: str | None = None,
     save: Path | None = None,
     reading: ReadingFlags = READING,
 ) -> None:
@@ -113,11 +114,12 @@ def check(
     Args:
         file: The readings or prices.
         toml: Print the dataset's entry for wattloom.toml instead.
+        name: The name to give it there.
         save: A Parquet or CSV file to write the tidy table to.
     """
     from deployments.commands.check import check
 
-    check(file, reading, as_json=json, as_toml=toml, save=save)
+    check(file, reading, name=name, as_json=json, as_toml=toml, save=save)
 
 
 @app.command

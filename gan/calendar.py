@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from gan.data import Dates, Ints
+from gan.data import Bools, Dates, Ints
 
 HOLIDAY = 7  # after Monday (0) to Sunday (6)
 DAY_TYPES = 3  # working day, Saturday, Sunday or holiday
@@ -24,6 +24,10 @@ def weekdays(dates: Dates, country: str | None) -> Ints:
 def months(dates: Dates) -> Ints:
     """From 0 for January."""
     return np.asarray(dates.astype("M8[M]").astype(int) % 12)
+
+
+def is_free(weekday: Ints) -> Bools:
+    return day_types(weekday) > 0
 
 
 def day_types(weekday: Ints) -> Ints:

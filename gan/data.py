@@ -53,7 +53,7 @@ class Draw:
     attributes: Ints | None = None  # (series,), for a model that was trained with them
     history: Days | None = None  # the real days before the dates, for a model of paths
 
-    def __getitem__(self, series: Ints) -> Self:
+    def __getitem__(self, series: slice) -> Self:
         attributes = None if self.attributes is None else self.attributes[series]
         return replace(
             self,

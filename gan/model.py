@@ -4,6 +4,8 @@ import io
 import json
 import sys
 import zipfile
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cached_property
 from importlib import import_module
@@ -18,6 +20,7 @@ from gan.table import MODELS, Training, TrainingError
 FORMAT_VERSION = 1
 KEPT = ("seed", "raw_range", "country", "horizon", "floor", "cap")  # of the training settings
 HEADER = "model.json"
+DAMAGED = "the saved model is damaged; train it again"
 
 
 class ModelFileError(ValueError):
@@ -36,7 +39,11 @@ class Model(Fitted):
 
     @cached_property
     def _sampler(self) -> Sampler:
-        return _family(self.name, "horizon" in self.settings).sampler(MODELS[self.name], self)
+        with _family(self.name, "horizon" in self.settings) as family:
+            try:
+                return family.sampler(MODELS[self.name], self)
+            except KeyError as error:
+                raise ModelFileError(DAMAGED) from error
 
 
 def fit(name: str, days: Days, training: Training, progress: Progress) -> Model:
@@ -44,7 +51,8 @@ def fit(name: str, days: Days, training: Training, progress: Progress) -> Model:
     if len(days) < 2 or not np.isfinite(days.values).all():
         raise TrainingError(f"{name}: training needs two or more days, with finite values only")
     try:
-        fitted = _family(name, bool(training.horizon)).fit(MODELS[name], days, training, progress)
+        with _family(name, bool(training.horizon)) as family:
+            fitted = family.fit(MODELS[name], days, training, progress)
     except TrainingError as error:
         raise TrainingError(f"{name}: {error}") from error
     given = {
@@ -92,7 +100,7 @@ def load(blob: bytes) -> Model:
     except ModelFileError:
         raise
     except (zipfile.BadZipFile, EOFError, KeyError, TypeError, ValueError) as error:
-        raise ModelFileError("the saved model is damaged; train it again") from error
+        raise ModelFileError(DAMAGED) from error
 
 
 def _check_supported(header: dict[str, object]) -> None:
@@ -108,13 +116,12 @@ def _check_supported(header: dict[str, object]) -> None:
         )
 
 
-def _family(name: str, paths: bool) -> Family:
+@contextmanager
+def _family(name: str, paths: bool) -> Iterator[Family]:
     # TensorFlow's import pulls in Keras if it can, which takes a second and which no model uses.
     hidden = sys.modules.setdefault("keras", None) is None  # type: ignore[arg-type]
     try:
-        return cast(
-            Family, import_module(str(MODELS[name].paths) if paths else MODELS[name].family)
-        )
+        yield cast(Family, import_module(str(MODELS[name].paths) if paths else MODELS[name].family))
     finally:
         if hidden:
-            del sys.modules["keras"]
+            sys.modules.pop("keras", None)

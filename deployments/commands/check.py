@@ -17,7 +17,15 @@ from tasks.ingest.summary import summarise
 from tasks.tables import require_format, saving
 
 
-def check(file: Path, options: Reading, *, as_json: bool, as_toml: bool, save: Path | None) -> None:
+def check(
+    file: Path,
+    options: Reading,
+    *,
+    name: str | None,
+    as_json: bool,
+    as_toml: bool,
+    save: Path | None,
+) -> None:
     if save:
         require_format(save)
         if save.resolve() == file.resolve():
@@ -30,7 +38,7 @@ def check(file: Path, options: Reading, *, as_json: bool, as_toml: bool, save: P
         with saving(iter([_tidy_table(readings, prepared.shape)]), save):
             pass
     if as_toml:
-        print(_entry(file, options, readings))
+        print(_entry(file, name, options, readings))
     elif as_json:
         print(json.dumps(summary))
     else:
@@ -62,10 +70,10 @@ def _tidy_table(readings: Readings, shape: Shape) -> pd.DataFrame:
     return table[[*(["meter_id"] if readings.meters > 1 else []), "timestamp", shape.value_column]]
 
 
-def _entry(file: Path, options: Reading, readings: Readings) -> str:
+def _entry(file: Path, name: str | None, options: Reading, readings: Readings) -> str:
     """These JSON values are TOML values too."""
     kind = readings.columns.kind
     keys = {"source": file.as_posix(), **options.model_dump(exclude_none=True), "kind": kind}
     lines = (f"{key} = {json.dumps(value, ensure_ascii=False)}" for key, value in keys.items())
-    name = json.dumps(default_name(file, kind), ensure_ascii=False)
+    name = json.dumps(name or default_name(file, kind), ensure_ascii=False)
     return "\n".join([f"[datasets.{name}]", *lines])

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from gan.calendar import day_types
+from gan.calendar import is_free
 from gan.data import Days, Floats, Ints, means_by
 from gan.loom.warp import Warp
 
@@ -10,9 +10,8 @@ SHAPES = 20
 LEAST_SPREAD = 0.02
 FINEST_DECIMALS = 6
 # The columns of a character. The weights of its shapes follow them.
-SIZE, CENTRE, SPREAD, RESOLUTION, ZEROS, ROUGHNESS, LOW, HIGH, CEILING, SENSITIVITY, UNREST = range(
-    11
-)
+SIZE, CENTRE, SPREAD, RESOLUTION, ZEROS, ROUGHNESS = range(6)
+LOW, HIGH, CEILING, SENSITIVITY, UNREST = range(6, 11)
 TRAITS = 11
 
 
@@ -52,7 +51,8 @@ def measure(days: Days, size: Floats, warp: Warp) -> tuple[Floats, Floats]:
         own[[CENTRE, SPREAD]] = warped.mean(), np.log(spread)
         warped -= own[CENTRE]
         warped /= np.exp(own[SPREAD])
-        own[RESOLUTION], own[ZEROS] = np.log(resolution(values)), np.mean(values == 0)
+        own[RESOLUTION] = np.log(resolution(values))
+        own[ZEROS] = np.mean(values == 0)
         own[ROUGHNESS] = np.log(np.abs(np.diff(warped)) + 0.02).mean()
         own[[LOW, HIGH]] = np.quantile(warped, [0.02, 0.98])
         own[CEILING] = np.log(
@@ -67,7 +67,7 @@ def habits(rest: Floats, series: Ints, weekdays: Ints) -> tuple[Floats, Floats]:
     (shapes, 2, steps), and each meter's weights on them.
     """
     meters = series.max() + 1
-    own = means_by(series * 2 + (day_types(weekdays) > 0), rest, meters * 2).reshape(meters, -1)
+    own = means_by(series * 2 + is_free(weekdays), rest, meters * 2).reshape(meters, -1)
     # With few meters, more shapes would each be one meter's own.
     basis = np.linalg.svd(own, full_matrices=False)[2][: min(SHAPES, meters // 5)]
     return basis.reshape(len(basis), 2, rest.shape[1]).astype(np.float32), own @ basis.T

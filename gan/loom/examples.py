@@ -4,10 +4,10 @@ from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
-import tensorflow as tf
 
 from gan.data import Bools, Floats, Ints
-from gan.loom import inputs
+from gan.loom.steps import CAP, FLOOR, LANES, LAST, Plan, new_walk, observe
+from gan.loom.weave import lanes
 
 MOST_ROWS = 1_000_000
 VALIDATION_SHARE = 0.15
@@ -38,38 +38,40 @@ class Examples:
     @classmethod
     def of(
         cls,
-        day: inputs.Day,
+        plan: Plan,
+        echoes: Floats,
         last: Floats,
         values: list[Floats],
         aside: Bools,
         rng: np.random.Generator,
     ) -> Self:
         """`values` are three of (days, steps): each value's lower edge, itself, its upper edge."""
-        below, scores, above = (np.asarray(part.T, np.float32) for part in values)
-        floor, _, cap = day.marks[:3]
-        below = np.where(below <= floor, -FAR, np.minimum(below, scores - LEAST_WIDTH)).clip(
-            max=cap - LEAST_WIDTH
-        )
-        above = np.where(above >= cap, FAR, np.maximum(above, scores + LEAST_WIDTH)).clip(
-            min=floor + LEAST_WIDTH
-        )
-        last = np.where(rng.random(len(last)) < FORGOTTEN, np.nan, last).astype(np.float32)
-        outlook, now = inputs.begin(inputs.Day(*map(tf.constant, day)), tf.constant(last))
-        blocks = []
-        for step, value in enumerate(scores.clip(floor, cap)):
-            features, anchors = inputs.read(outlook, now, tf.constant(step))
-            edges = below[step], above[step], np.full_like(value, step)
-            blocks.append(
-                np.ascontiguousarray(np.vstack([features, anchors, *edges], dtype=np.float32).T)
-            )
-            now = inputs.advance(outlook, now, tf.constant(step), tf.constant(value))
-        table, count = np.concatenate(blocks), len(features)
-        sample = table[:: 1 + len(table) // 50_000, :count].astype(float)
-        spread = sample.std(axis=0)
+        below, scores, above = (np.asarray(part, np.float32) for part in values)
+        days, steps = scores.shape
+        floor = plan.marks[:, FLOOR, None]
+        cap = plan.marks[:, CAP, None]
+        below = np.where(below <= floor, -FAR, np.minimum(below, scores - LEAST_WIDTH))
+        above = np.where(above >= cap, FAR, np.maximum(above, scores + LEAST_WIDTH))
+        last = np.where(rng.random(days) < FORGOTTEN, np.nan, last).astype(np.float32)
+
+        plan = Plan._make(part[:, None] for part in plan)
+        walk, scores = new_walk(plan), scores.clip(floor, cap)
+        count = len(walk.told)
+        seen = np.empty((steps, count + len(walk.anchors), LANES), np.float32)
+        table = np.empty((days, steps, seen.shape[1] + 3), np.float32)
+        for rows in lanes(days):
+            walk.told[LAST], walk.echo[:] = last[rows], echoes[rows].T
+            observe(walk, plan, rows, scores[rows].T.copy(), seen)
+            table[rows, :, :-3] = seen.transpose(2, 0, 1)
+        table[..., -3] = below.clip(max=cap - LEAST_WIDTH)
+        table[..., -2] = above.clip(min=floor + LEAST_WIDTH)
+        table[..., -1] = np.arange(steps)
+
+        sample = table[:: 1 + scores.size // 50_000, :, :count].astype(float)
+        centres = sample.mean(axis=(0, 1))
+        spreads = sample.std(axis=(0, 1))
         # A feature that never varied was never learned, so it is silenced.
-        scaling = np.array(
-            [sample.mean(axis=0), (spread > 1e-5) / np.maximum(spread, 0.3)], np.float32
-        )
-        table[:, :count] -= scaling[0]
-        table[:, :count] *= scaling[1]
-        return cls(table, scaling, len(scores), np.tile(aside, len(scores)))
+        scaling = np.array([centres, (spreads > 1e-5) / np.maximum(spreads, 0.3)], np.float32)
+        table[..., :count] -= scaling[0]
+        table[..., :count] *= scaling[1]
+        return cls(table.reshape(scores.size, -1), scaling, steps, aside.repeat(steps))

@@ -76,16 +76,17 @@ class Forecast:
 
     def expected(self, guesses: Floats, leads: Ints) -> Floats:
         """(days, steps, guesses) to (days, steps)."""
-        weights, (level, shape) = self.coefficients[self._band(leads)][:, None], _parts(guesses)
+        weights = self.coefficients[self._band(leads)][:, None]
+        level, shape = _parts(guesses)
         return np.asarray(
             guesses[..., 0] + (level * weights[:, :, 0] + shape * weights[:, :, 1]).sum(axis=2)
         )
 
     def strays(self, shocks: Floats, unrest: Floats) -> Floats:
-        """From normal shocks (paths, days, parts) to the levels' errors (days, paths)."""
+        """From normal shocks (paths, days, parts) to the levels' errors (paths, days)."""
         scores = drift.run(self.memory, shocks).T
         tables = self.errors[self._band(np.arange(len(scores)) + 1)]
-        return np.asarray(scatter(unrest) * np.array(list(map(look_up, tables, scores))))
+        return np.asarray(scatter(unrest) * np.column_stack(list(map(look_up, tables, scores))))
 
 
 def _parts(days: Floats) -> tuple[Floats, Floats]:

@@ -5,12 +5,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gan.calendar import DAY_TYPES, day_types
+from gan.calendar import DAY_TYPES, day_types, is_free
 from gan.data import Floats, Ints
 from gan.loom.character import CEILING, CENTRE, RESOLUTION, SENSITIVITY, SIZE, SPREAD, TRAITS
-from gan.loom.inputs import Day
 from gan.loom.rhythm import Rhythm
+from gan.loom.steps import Plan
 from gan.loom.warp import Warp
+from gan.loom.weave import plan_days
 
 # Anchors that stay put, for the fixed levels at which appliances and machines run.
 FIXED = (-1.2, -0.8, -0.4, 0.0, 0.4, 0.8, 1.3, 2.0)
@@ -25,6 +26,10 @@ class Setting(NamedTuple):
     weekdays: Ints
     season: Floats  # (..., steps)
     weather: Floats
+
+    def of(self, rows: Ints | slice) -> "Setting":
+        """Where each array has a row for each day."""
+        return Setting._make(part[rows] for part in self)
 
 
 def _trait(characters: Floats, column: int) -> Floats:
@@ -63,13 +68,13 @@ class Frame:
 
     def expected(self, setting: Setting) -> Floats:
         own = np.einsum("...k,kfs->f...s", setting.characters[..., TRAITS:], self.shapes)
-        habit = np.where(day_types(setting.weekdays)[..., None], own[1], own[0])
+        habit = np.where(is_free(setting.weekdays)[..., None], own[1], own[0])
         swing = setting.season + setting.weather[..., None]
         usual = self.rhythm.week[setting.weekdays] + habit
         return np.asarray(usual + setting.characters[..., SENSITIVITY, None] * swing)
 
 
-def describe(setting: Setting, expected: Floats, level: Floats, marks: Floats) -> Day:
+def describe(setting: Setting, expected: Floats, level: Floats, marks: Floats) -> Plan:
     traits = setting.characters[..., :TRAITS].copy()
     traits[..., RESOLUTION] -= traits[..., SIZE]
     facts = [
@@ -79,4 +84,4 @@ def describe(setting: Setting, expected: Floats, level: Floats, marks: Floats) -
         setting.attributes,
         traits,
     ]
-    return Day.of(expected, level, facts, marks)
+    return plan_days(expected, level, facts, marks, is_free(setting.weekdays))

@@ -1,19 +1,17 @@
-"""The network, which gives the next value as a mixture around the anchors."""
+"""The network as it is trained: the likelihood of the next value under a mixture around the
+anchors. `steps.weave` draws from the same mixture.
+"""
 
 from typing import NamedTuple
 
 import numpy as np
 import tensorflow as tf
 
-from gan.data import Floats
 from gan.family import Arrays
+from gan.loom.steps import EXACT, LEAST_LOG_SCALE, MOST_LOG_SCALE, WIDTH
 
-EXACT = 4  # the first anchors are hit exactly: a repeat, zero, the floor and the cap
 EXACT_SCALE = 1e-7
-HARMONICS = 4
-STEP_WEIGHT = 2.0
 MATRICES = ("first", "second", "out")
-CUT = 0.0005  # of each tail
 Weights = dict[str, tf.Tensor]
 
 
@@ -25,24 +23,16 @@ class Mixture(NamedTuple):
     scales: tf.Tensor
 
 
-def clock(steps: int) -> Floats:
-    """(steps, features): waves that neighbouring steps share, and a switch for each step."""
-    angles = 2 * np.pi * np.arange(1, HARMONICS + 1)[:, None] * np.arange(steps) / steps
-    return np.vstack([np.sin(angles), np.cos(angles), STEP_WEIGHT * np.eye(steps)]).T.astype(
-        np.float32
-    )
-
-
-def initial(rng: np.random.Generator, inputs: int, width: int, anchors: int) -> Arrays:
+def initial(rng: np.random.Generator, inputs: int, anchors: int) -> Arrays:
     free = anchors - EXACT
     logits = np.where(np.arange(anchors) < EXACT, -3.0, 0.0)
     scales = np.append([-3.0, -2.0], np.full(free - 2, -1.5))
     weights = {
-        "first": rng.normal(0, 0.5 * inputs**-0.5, (width, inputs)),
-        "first_bias": np.zeros((width, 1)),
-        "second": rng.normal(0, width**-0.5, (width, width)),
-        "second_bias": np.zeros((width, 1)),
-        "out": np.zeros((anchors + 2 * free, width)),
+        "first": rng.normal(0, 0.5 * inputs**-0.5, (WIDTH, inputs)),
+        "first_bias": np.zeros((WIDTH, 1)),
+        "second": rng.normal(0, WIDTH**-0.5, (WIDTH, WIDTH)),
+        "second_bias": np.zeros((WIDTH, 1)),
+        "out": np.zeros((anchors + 2 * free, WIDTH)),
         "out_bias": np.concatenate([logits, np.zeros(free), scales])[:, None],
     }
     return {name: weight.astype(np.float32) for name, weight in weights.items()}
@@ -62,7 +52,7 @@ def predict(
     count = anchors.shape[0]
     logits, shifts, spreads = tf.split(out, [count, count - EXACT, count - EXACT])
     exact = tf.zeros_like(anchors[:EXACT])
-    scales = tf.exp(tf.clip_by_value(spreads, -7, 1))
+    scales = tf.exp(tf.clip_by_value(spreads, LEAST_LOG_SCALE, MOST_LOG_SCALE))
     # A narrow component should stay near its anchor, so its shift is in its own scale's terms.
     shifts *= tf.sqrt(tf.stop_gradient(scales))
     return Mixture(
@@ -77,16 +67,3 @@ def surprisal(mixture: Mixture, below: tf.Tensor, above: tf.Tensor) -> tf.Tensor
     width = -tf.math.expm1(-tf.minimum((above - below) / mixture.scales, 30))
     masses = tf.sigmoid(high) * tf.sigmoid(-low) * width
     return -tf.math.log(tf.reduce_sum(tf.nn.softmax(mixture.logits, 0) * masses, 0) + 1e-12)
-
-
-def draw(mixture: Mixture, uniform: tf.Tensor) -> tf.Tensor:
-    """`uniform` is (2, batch): one number picks the component and the other the place in it."""
-    odds = tf.unstack(tf.exp(mixture.logits - tf.reduce_max(mixture.logits, 0)))
-    left = uniform[0] * tf.add_n(odds)
-    centre, scale = mixture.centres[0], tf.zeros_like(left)
-    for index in range(1, len(odds)):
-        left -= odds[index - 1]
-        centre = tf.where(left > 0, mixture.centres[index], centre)
-        scale = tf.where(left > 0, mixture.scales[index] if index >= EXACT else 0.0, scale)
-    place = uniform[1] * (1 - 2 * CUT) + CUT
-    return centre + scale * tf.math.log(place / (1 - place))

@@ -42,7 +42,8 @@ class Rhythm:
         week += effect(days - week[weekdays], weekdays, len(every), WEEKDAY_PRIOR)
         # A fleet's mean hides each meter's absences, so a short record may be followed closely.
         reach = min(SEASON_DAYS, max(4, len(dates) / 8, SEASON_DAYS / meters**0.5))
-        bins, width = _year_place(dates).round().astype(int) % YEAR_BINS, reach * YEAR_BINS / 365
+        bins = _year_place(dates).round().astype(int) % YEAR_BINS
+        width = reach * YEAR_BINS / 365
         totals = sums_by(
             bins, np.column_stack([days - week[weekdays], np.ones(len(days))]), YEAR_BINS
         )
@@ -50,7 +51,8 @@ class Rhythm:
         year = smooth[:, :-1] / (smooth[:, -1:] + SEASON_PRIOR / meters**0.5)
         if meters > 1:
             # Smoothing flattens the season, and with it the fleet's peak; scale it back up.
-            rest, fitted = (days - week[weekdays]).mean(axis=1), year[bins].mean(axis=1)
+            rest = (days - week[weekdays]).mean(axis=1)
+            fitted = year[bins].mean(axis=1)
             year *= np.clip(rest @ fitted / (fitted @ fitted + 1e-9), 1, 1.5)
         return cls(week.astype(np.float32), year.astype(np.float32))
 

@@ -50,7 +50,8 @@ def survey(days: Days, country: str | None, attributes: Ints, rng: np.random.Gen
     floor, cap = limits(relative)
     ordinary = ((relative.values < floor) | (relative.values > cap)).mean(axis=1) <= MOST_BEYOND
     ordinary[days.starts] |= np.add.reduceat(ordinary, days.starts) == 0  # each meter keeps a day
-    days, warp = days[ordinary], Warp.fit(relative.values[ordinary], floor, cap)
+    days = days[ordinary]
+    warp = Warp.fit(relative.values[ordinary], floor, cap)
     traits, scores = character.measure(days, size, warp)
 
     kinds = weekdays(days.dates, country)
@@ -63,16 +64,19 @@ def survey(days: Days, country: str | None, attributes: Ints, rng: np.random.Gen
     weather = (shared * (common - rhythm.week[kinds[first]] - season).mean(axis=1)).astype(
         np.float32
     )
-    swing, rest = (season + weather[:, None])[of_day], scores - rhythm.week[kinds]
+    swing = (season + weather[:, None])[of_day]
+    rest = scores - rhythm.week[kinds]
     traits[:, SENSITIVITY] = _sensitivity(days.series, swing.mean(axis=1), rest.mean(axis=1))
     shapes, weights = character.habits(
         rest - traits[days.series, SENSITIVITY, None] * swing, days.series, kinds
     )
 
-    frame, characters = Frame(warp, rhythm, shapes), np.hstack([traits, weights]).astype(np.float32)
+    frame = Frame(warp, rhythm, shapes)
+    characters = np.hstack([traits, weights]).astype(np.float32)
     flags = np.eye(values, dtype=np.float32)[attributes[days.series]]
     setting = Setting(characters[days.series], flags, kinds, season[of_day], weather[of_day])
-    expected, level = frame.expected(setting).mean(axis=1), scores.mean(axis=1)
+    expected = frame.expected(setting).mean(axis=1)
+    level = scores.mean(axis=1)
     unrest = np.sqrt(means_by(days.series, np.square(level - expected))) + 1e-3
     characters[:, UNREST] = np.log(unrest)
     setting.characters[:, UNREST] = characters[days.series, UNREST]

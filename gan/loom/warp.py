@@ -18,7 +18,9 @@ TAIL = 0.3  # how far past a robust bound values may go, as a share of its dista
 def limits(days: Days) -> tuple[float, float]:
     """A floor and a cap: exact where many readings share one, and else past the robust bounds."""
     lows, highs = robust_bounds(days.values, days.series)
-    low, high, middle = float(lows.min()), float(highs.max()), float(np.median(days.values[::7]))
+    low = float(lows.min())
+    high = float(highs.max())
+    middle = float(np.median(days.values[::7]))
     floor, cap = (
         bound
         if np.count_nonzero(days.values == bound) >= CROWD

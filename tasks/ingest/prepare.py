@@ -32,7 +32,7 @@ class Prepared:
     def shortfall(self) -> str | None:
         """Why the days are not enough to train on, if they are not."""
         if len(self.days) < FEWEST_DAYS:
-            return f"too short to train on, which takes {FEWEST_DAYS}: {self.cleaning}"
+            return f"too short: training needs {FEWEST_DAYS} days, and it has {self.cleaning}"
         if np.count_nonzero(np.ptp(self.days.values, axis=1)) < FEWEST_VARIED_DAYS:
             return (
                 f"fewer than {FEWEST_VARIED_DAYS} days have values that change, which is too few "

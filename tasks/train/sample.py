@@ -49,14 +49,13 @@ def sample(private: Store, dataset: str, options: Sampling, path: Path) -> Drawn
     train = unpack(private.read(release.data.key("train.npz")))
     try:
         model = load(private.read(release.jobs[name].model_key))
+        order = Scenarios(model, shape, options.seed, train)
+        screen = Screen(options.scenarios * order.meters * shape.days)
+        with saving(order.tables(options.scenarios, screen.see), path):
+            if manifest.privacy_gate:
+                screen.require_original(train, result.limits)
     except ModelFileError as error:
         raise WattloomError(f"{dataset}: {error}") from None
-    order = Scenarios(model, shape, options.seed, train)
-    screen = Screen(options.scenarios * order.meters * shape.days)
-    tables = order.tables(options.scenarios, screen.see)
-    with saving(tables, path):
-        if manifest.privacy_gate:
-            screen.require_original(train, result.limits)
     return Drawn(name, list(_notes(order, manifest, train)))
 
 

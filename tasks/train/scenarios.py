@@ -8,7 +8,6 @@ from typing import Any, TypeVar
 
 import numpy as np
 import pandas as pd
-from scipy.constants import golden
 
 from gan.data import Dates, Days, Draw, Floats, Ints
 from gan.model import Model
@@ -17,6 +16,7 @@ from schemas.manifest import Attribute, Shape
 from schemas.tables import synthetic_schema, validate_synthetic
 from tasks.ingest.clock import DAY_MINUTES, timeline
 
+GOLDEN = (1 + 5**0.5) / 2
 Item = TypeVar("Item")
 CHUNK_VALUES = 3_000_000  # bounds memory, whatever the amount asked for
 FEWEST_SCORED_DAYS, MOST_SCORED_DAYS = 4_000, 200_000
@@ -48,7 +48,7 @@ class Scenarios:
         if not self.attribute:
             return None
         counts = np.cumsum(list(self.attribute.meters.values()))
-        return np.asarray(np.searchsorted(counts, (meters + 1) * golden % 1 * counts[-1], "right"))
+        return np.asarray(np.searchsorted(counts, (meters + 1) * GOLDEN % 1 * counts[-1], "right"))
 
     def chunks(self, series: int) -> Iterator[tuple[Draw, Floats]]:
         """Yield the first series, scenario by scenario and meter by meter."""
@@ -64,7 +64,7 @@ class Scenarios:
             yield draw, np.add(values.round(self.shape.decimals, out=values), 0.0, out=values)
 
     def days(self, scenarios: int) -> Days:
-        """The start of what `write` writes, or more where that is too little to score."""
+        """The start of what `tables` yields, or more where that is too little to score."""
         span = self.shape.days
         wanted = np.clip(scenarios * self.meters * span, FEWEST_SCORED_DAYS, MOST_SCORED_DAYS)
         series = -(-int(wanted) // span)

@@ -91,6 +91,12 @@ def test_only_a_file_that_holds_prices_gives_its_name(tmp_path, meter):
     assert "meter" not in "".join(home)
 
 
+@pytest.mark.parametrize("header", ["KWH/hh (per half hour)", "Consumption", "load_kw"])
+def test_meter_readings_are_not_taken_for_prices(command, tmp_path, header):
+    simulate_load(60).rename(columns={"load_kw": header}).to_csv(tmp_path / "a.csv", index=False)
+    assert "--kind is price, but" in refusal(command("run", "a.csv", "--kind", "price"))
+
+
 def test_the_version_is_the_packages(command):
     assert command("--version")[1].strip() == version("wattloom")
 

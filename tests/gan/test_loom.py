@@ -1,3 +1,5 @@
+import subprocess
+import sys
 from dataclasses import replace
 
 import numpy as np
@@ -5,8 +7,11 @@ import pytest
 
 from gan.calendar import HOLIDAY, weekdays
 from gan.data import Days, Draw
-from gan.loom import drift
+from gan.family import within
+from gan.loom import drift, mixture, steps
 from gan.loom.character import resolution
+from gan.loom.frame import FIXED
+from gan.loom.weave import _folded
 from gan.model import fit, load, save
 from gan.table import Training
 from tests.support import simulated
@@ -102,6 +107,57 @@ def test_an_attribute_can_be_chosen(fleet):
         for n in (0, 1)
     )
     assert heavy / plain == pytest.approx(3, rel=0.3)
+
+
+def test_a_shape_that_lasts_for_days_lasts_in_the_output():
+    days = simulated(days=400).days
+    shocks = np.random.default_rng(0).normal(size=(24, 400, len(drift.PARTS)))
+    lasting = np.exp(0.5 * drift.run(np.array([0, 0, 0, 1, 0]), shocks).T)
+    days = replace(days, values=(days.values * lasting).astype(np.float32))
+
+    def carried_over(values):
+        shapes = np.log(values + 0.01)
+        shapes -= shapes.mean(axis=0) + shapes.mean(axis=1, keepdims=True) - shapes.mean()
+        return np.corrcoef(shapes[1:].ravel(), shapes[:-1].ravel())[0, 1]
+
+    (made,) = trained(days).sample(draw("2024-01-01", 400))
+    assert carried_over(made) == pytest.approx(carried_over(days.values), abs=0.15)
+
+
+def test_sampling_draws_from_the_mixture_that_training_fits(office):
+    model, rng, step = office[1], np.random.default_rng(0), 9
+    (centres, factors), clock = model.arrays["scaling"], model.arrays["clock"]
+    scaled = rng.normal(0, 0.5, len(centres)).astype(np.float32)
+    anchors = rng.normal(size=(steps.FIXED_ANCHORS + len(FIXED), 1)).astype(np.float32)
+    inputs = np.append(scaled * (factors > 0), clock[step])[:, None]
+    fitted = mixture.predict(within("network/", model.arrays), inputs, anchors)
+
+    def lanes(column):
+        return np.tile(np.reshape(column, (-1, 1)), steps.LANES).astype(np.float32)
+
+    told = lanes(centres + scaled / np.where(factors, factors, 1))
+    walk = steps.Walk(told, told, lanes([-99, 0, 99]), told, lanes(anchors), told[0], told[0])
+    network, hidden = _folded(model), np.empty((2, steps.WIDTH, steps.LANES), np.float32)
+    out, drawn = lanes(network.out_bias), np.empty((2000, steps.LANES), np.float32)
+    for values in drawn:
+        steps._predict(network, step, told, hidden, out)
+        steps._draw(walk, out, rng.random((2, steps.LANES), np.float32), values)
+    for limit in np.linspace(-2, 2, 9, dtype=np.float32):
+        below = np.exp(-mixture.surprisal(fitted, np.float32(-50), limit)[0])
+        assert np.mean(drawn < limit) == pytest.approx(below, abs=0.008)
+
+
+def test_sampling_loads_no_tensorflow(office, tmp_path):
+    (tmp_path / "model.zip").write_bytes(save(office[1]))
+    program = (
+        "import sys, numpy as np; from gan.model import Draw, load;"
+        "model = load(open('model.zip', 'rb').read());"
+        "model.sample(Draw(np.arange(3).astype('M8[D]'), np.arange(1), np.arange(1), 0));"
+        "print('tensorflow' in sys.modules)"
+    )
+    assert (
+        subprocess.check_output([sys.executable, "-c", program], cwd=tmp_path).strip() == b"False"
+    )
 
 
 def test_a_drift_is_fitted_to_the_memory_it_was_run_with():

@@ -8,6 +8,7 @@ import pytest
 from deployments.simulate import simulate_prices
 from gan.calendar import day_types, weekdays
 from gan.data import Draw
+from gan.market import price_limits
 from gan.model import fit, load, save
 from gan.table import Training
 from schemas.records import Backtest
@@ -38,6 +39,13 @@ def test_paths_start_at_todays_level_and_fan_out(loom):
     spread = made.mean(axis=2).std(axis=0)
     assert spread[-1] > 1.3 * spread[0]
     assert made.max() > HISTORY.values.max()
+
+
+def test_a_cap_is_known_from_earlier_months_and_negative_prices_have_a_floor():
+    values = HISTORY.values.copy()
+    values[-100:-90, 18:20], values[0, 0] = 9000, -50
+    assert price_limits(replace(HISTORY, values=values), {}) == (-100, 9000)
+    assert price_limits(HISTORY, {}) == (0, np.inf)
 
 
 def test_paths_scale_with_the_market(loom):

@@ -20,6 +20,7 @@ from tasks.ingest.formats import nem12
 from tasks.ingest.formats.header import HEAD_ROWS, Top, find_top, no_dates
 from tasks.ingest.formats.sheet import Row, Sheet, from_rows
 
+ENCODINGS = ["ascii", "utf_8", "utf_16", "utf_16_le", "utf_16_be", "cp1252", "cp1254", "latin_1"]
 SEPARATORS = ";\t|,"
 TEXT = pa.dictionary(pa.int32(), pa.string())  # so that each distinct cell is interpreted once
 BLOCK_BYTES = 1 << 24
@@ -79,7 +80,7 @@ class Body:
 
 
 def read_text(path: Path, head: bytes) -> Sheet:
-    text = charset_normalizer.from_bytes(head).best()
+    text = charset_normalizer.from_bytes(head, cp_isolation=ENCODINGS).best()
     if text is None:
         raise InputError("the file is not text, Excel, Parquet, XML, gzip or zip")
     encoding = "utf8" if text.encoding in ("ascii", "utf_8") else text.encoding

@@ -73,8 +73,13 @@ def find_roles(columns: list[Column], options: Reading, title: str) -> Roles:
     values, by_meter = ([value], False) if value else value_columns(free, options)
     kind = options.kind or _kind(values[0].name, title, has_unit=bool(unit))
     if not options.value and tidy_kind(values[0]) not in (None, kind):
-        # Read as prices, meter data would be published without the privacy gate.
         raise InputError(f'--kind is {kind}, but the column is "{values[0].name}"')
+    if kind == "price" and _is_metered(values[0], unit, f"{title}\n{options.unit}"):
+        # Read as prices, meter data would be published without the privacy gate.
+        raise InputError(
+            f'--kind is price, but "{values[0].name}" looks like meter readings; if it holds '
+            "prices, pass their --unit, such as EUR/MWh"
+        )
     if kind == "price" and (meter or by_meter):
         raise InputError("prices are one series, but the file has meters")
     return Roles(
@@ -109,6 +114,11 @@ def _is_channel(column: Column) -> bool:
 
 def _is_label(column: Column) -> bool:
     return column.whole or not column.numeric or names.METER(column.name)
+
+
+def _is_metered(values: Column, unit: Column | None, beside: str) -> bool:
+    measured = unit or unit_in(values.name) or unit_in(beside) or names.LOAD(values.name)
+    return bool(measured) and not (is_priced(values.name) or price_unit(beside))
 
 
 def _kind(name: str, title: str, *, has_unit: bool) -> Kind:

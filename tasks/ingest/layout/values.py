@@ -55,6 +55,8 @@ def _units(roles: Roles, options: Reading, title: str) -> tuple[list[str | None]
     """Return the units that are stated, and each row's place among them, or one for all rows."""
     for_all = np.zeros(1, int)
     if options.unit:
+        if not unit_in(options.unit):
+            raise InputError(f'--unit "{options.unit}" is none of {", ".join(UNITS)}')
         return [unit_in(options.unit)], for_all
     if roles.unit:
         cells, places = distinct(roles.unit.cells)

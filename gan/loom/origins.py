@@ -11,11 +11,20 @@ import numpy as np
 
 from gan.calendar import DAY_TYPES, day_types
 from gan.data import Bools, Days, Floats, Ints
-from gan.market import RECENT_DAYS, standing_cap
+from gan.market import standing_cap
 
 WINDOW = 56
+STIFFNESS = 3  # below zero, where producers pay to stay on, prices move so much less
 BEND = 2.0  # spreads; beyond this, spikes are compressed
 FAR = 7.0  # where a market without a cap or a floor ends: 33 spreads out
+
+
+def _stretched(prices: Floats) -> Floats:
+    return np.asarray(np.minimum(prices, STIFFNESS * prices))
+
+
+def _compressed(spreads: Floats) -> Floats:
+    return np.asarray(BEND * np.arcsinh(spreads / BEND))
 
 
 def _mean(days: Floats, weights: Floats) -> Floats:
@@ -42,17 +51,19 @@ class Origins:
     @classmethod
     def of(cls, history: Days, weekdays: Ints, rows: Ints) -> Self:
         window = np.stack([history.earlier(age, rows) for age in range(WINDOW - 1, -1, -1)], axis=1)
-        known, window = window >= 0, np.where(window >= 0, window, rows[:, None])
-        prices, weights = history.values[window], _fading(known, 14)
+        known = window >= 0
+        window = np.where(window >= 0, window, rows[:, None])
+        prices = _stretched(history.values[window])
+        weights = _fading(known, 14)
         centre = _mean(prices, weights).mean(axis=1, keepdims=True)
         spread = _mean(np.abs(prices - centre[..., None]), weights).mean(axis=1, keepdims=True)
         changes = np.abs(prices[:, 7:] - prices[:, :-7])
         weekly = _mean(changes, _fading(known, 10)[:, 7:]).mean(axis=1, keepdims=True)
         spread = np.sqrt(spread * weekly)  # of the daily swing, and of what a week changes
         spread = np.maximum(spread, 0.01 * np.abs(centre) + 1e-6)
-        days = BEND * np.arcsinh((prices - centre[..., None]) / spread[..., None] / BEND)
+        days = _compressed((prices - centre[..., None]) / spread[..., None])
         return cls(
-            centre, spread, standing_cap(prices[:, -RECENT_DAYS:]), days, known, weekdays[window]
+            centre, spread, standing_cap(history.values[window]), days, known, weekdays[window]
         )
 
     def __getitem__(self, rows: Ints) -> Self:
@@ -60,12 +71,11 @@ class Origins:
 
     def scores(self, prices: Floats) -> Floats:
         """(origins, any) into the network's space."""
-        return np.asarray(BEND * np.arcsinh((prices - self.centre) / self.spread / BEND)).clip(
-            -FAR, FAR
-        )
+        return _compressed((_stretched(prices) - self.centre) / self.spread).clip(-FAR, FAR)
 
     def prices(self, scores: Floats) -> Floats:
-        return np.asarray(self.centre + self.spread * BEND * np.sinh(scores.astype(float) / BEND))
+        stretched = self.centre + self.spread * BEND * np.sinh(scores.astype(float) / BEND)
+        return np.asarray(np.maximum(stretched, stretched / STIFFNESS))
 
     def marks(self, floor: float, cap: Floats | float) -> Floats:
         return self.scores(
@@ -103,7 +113,8 @@ class Origins:
 
     def unrest(self) -> Floats:
         """(origins, 3): the recent scatter of daily levels, of shapes, and from step to step."""
-        surprises, weights = self._surprises(), _fading(self.known, 14)
+        surprises = self._surprises()
+        weights = _fading(self.known, 14)
         levels = surprises.mean(axis=2, keepdims=True)
         parts = levels, surprises - levels, np.diff(surprises, axis=2)
         return np.column_stack([_mean(np.abs(part), weights).mean(axis=1) + 0.02 for part in parts])
