@@ -30,7 +30,7 @@ from schemas.settings import (
     Workers,
     explain,
 )
-from tasks.startup import collect_less
+from tasks.startup import start_lean
 
 
 def _version() -> str:
@@ -312,7 +312,7 @@ def reproduce_price(
 
 
 def main(arguments: list[str] | None = None) -> int:
-    collect_less()
+    start_lean()
     try:
         return app(arguments, exit_on_error=False, print_error=False) or 0
     except CycloptsError as error:

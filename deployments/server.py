@@ -16,7 +16,7 @@ from filelock import FileLock
 from deployments.environment import prefect_home
 from schemas.errors import InputError, WattloomError
 from tasks.lifeline import follow_parent, spawn
-from tasks.startup import collect_less
+from tasks.startup import start_lean
 
 START_SECONDS = 180
 LOOPBACK = "127.0.0.1"
@@ -69,7 +69,7 @@ def prefect_server(host: str = LOOPBACK, port: int = 0) -> Iterator[Callable[[],
 
 def main(host: str, port: int, *, full: bool) -> None:
     follow_parent()
-    collect_less()
+    start_lean()
     # Ctrl-C reaches the whole process group, and the parent still has a run to close.
     if hasattr(os, "setsid"):
         os.setsid()

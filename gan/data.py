@@ -68,6 +68,11 @@ def run_starts(labels: Ints) -> Ints:
     return np.flatnonzero(np.append(len(labels) > 0, labels[1:] != labels[:-1]))
 
 
+def varied(days: Floats) -> Bools:
+    """Mark the days whose values are not all equal."""
+    return np.asarray((days != days[:, :1]).any(axis=1))
+
+
 def sums_by(classes: Ints, rows: Floats, count: int = 0) -> Floats:
     """Sum the rows, which are numbers or vectors, of each class."""
     if rows.ndim == 1:

@@ -61,7 +61,7 @@ def _lines(summary: dict[str, Any], prepared: Prepared) -> dict[str, str]:
         "Readings": "{readings:,} in {series:,} series, with {missing:,} missing".format(**summary),
         **amount,
         "Days": str(prepared.cleaning),
-        "Training": prepared.shortfall() or "enough data",
+        "Training": prepared.shortfall or "enough data",
     }
 
 

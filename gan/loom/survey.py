@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from gan.calendar import day_types, weekdays
-from gan.data import Days, Floats, Ints, means_by
+from gan.data import Days, Floats, Ints, means_by, varied
 from gan.loom import character, drift
 from gan.loom.character import SENSITIVITY, UNREST
 from gan.loom.frame import Frame, Setting
@@ -39,8 +39,8 @@ class Survey:
 
 def survey(days: Days, country: str | None, attributes: Ints, rng: np.random.Generator) -> Survey:
     """`attributes` has a number for each series."""
-    varied = np.bincount(days.series, np.ptp(days.values, axis=1)) > 0
-    days = days[varied[days.series]]
+    alive = np.bincount(days.series, varied(days.values)) > 0
+    days = days[alive[days.series]]
     if not len(days):
         raise TrainingError("no series has values that change")
     values = attributes.max() + 1

@@ -5,8 +5,8 @@ from typing import Self
 
 import numpy as np
 
-from gan.data import Bools, Floats, Ints
-from tasks.evaluate.neighbours import nearest, varied
+from gan.data import Bools, Floats, Ints, varied
+from tasks.evaluate.neighbours import nearest
 
 # A real row's own space reaches to its third nearest neighbour, so one that four or more share
 # has none. A row that comes within this share of that reach stands for it.
@@ -38,7 +38,7 @@ class Originals:
 
     days: Floats
     shapes: Floats
-    rows: Ints  # of the days that have a shape
+    rows: Ints  # of the days that have a shape; flat ones are nobody's copy
 
     @classmethod
     def of(cls, days: Floats) -> Self:

@@ -2,14 +2,9 @@
 
 import numpy as np
 
-from gan.data import Bools, Floats, Ints
+from gan.data import Floats, Ints
 
 BLOCK = 8192  # of reference rows; with 256 queries, the products stay in the processor's cache
-
-
-def varied(days: Floats) -> Bools:
-    """Flat days are what dead meters share, so they are nobody's copy."""
-    return np.asarray(np.ptp(days, axis=1) > 0)
 
 
 def distances(queries: Floats, reference: Floats) -> Floats:

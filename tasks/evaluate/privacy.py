@@ -4,9 +4,9 @@ from functools import partial
 
 import numpy as np
 
-from gan.data import Bools, Floats, Ints, means_by, run_starts
+from gan.data import Bools, Floats, Ints, means_by, run_starts, varied
 from tasks.evaluate.copies import NEAR_COPY, Originals, closeness, shapes
-from tasks.evaluate.neighbours import distances, nearest, varied
+from tasks.evaluate.neighbours import distances, nearest
 from tasks.evaluate.samples import (
     RESAMPLES,
     Estimate,

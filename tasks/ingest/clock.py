@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from gan.data import Dates, Ints
+from gan.data import Bools, Dates, Ints
 
 DAY_MINUTES = 24 * 60
 QUARTER_SECONDS = 15 * 60
@@ -16,6 +16,11 @@ DAY_PERIODS = {hours * each: 24 * each for each in (1, 2, 4, 6, 12) for hours in
 def wall_seconds(stamps: pd.Series | pd.DatetimeIndex) -> Ints:
     """Seconds since 1970 on the local clock."""
     return np.asarray(pd.DatetimeIndex(stamps).tz_localize(None), dtype="M8[s]").view(np.int64)
+
+
+def off_grid(seconds: Ints, step: int) -> Bools:
+    """Mark what is no multiple of `step`, without an array of remainders as large as `seconds`."""
+    return np.remainder(seconds, step, out=np.empty(len(seconds), bool), casting="unsafe")
 
 
 def timeline(dates: Dates, step_minutes: int, zone: str | None) -> tuple[pd.DatetimeIndex, Ints]:

@@ -7,7 +7,7 @@ import pandas as pd
 
 from gan.data import Days, Floats, Ints, run_starts
 from schemas.errors import InputError
-from tasks.ingest.clock import DAY_MINUTES, QUARTER_SECONDS, wall_seconds
+from tasks.ingest.clock import DAY_MINUTES, QUARTER_SECONDS, off_grid, wall_seconds
 from tasks.ingest.readings import Readings
 from tasks.ingest.tidy.order import meter_codes
 
@@ -62,10 +62,10 @@ def _pieces(table: pd.DataFrame, codes: Ints, step: int) -> tuple[Ints, Floats, 
     values = table["value"].to_numpy()
     lengths = table["seconds"].to_numpy()
     piece = math.gcd(*lengths[run_starts(lengths)], step * 60)
-    if piece >= QUARTER_SECONDS and (off_grid := wall % piece != 0).any():
+    if piece >= QUARTER_SECONDS and (astray := off_grid(wall, piece)).any():
         raise InputError(
-            f"{np.count_nonzero(off_grid):,} timestamps are off the local {piece // 60}-minute "
-            f"grid, the first at {table['timestamp'][off_grid].min()}"
+            f"{np.count_nonzero(astray):,} timestamps are off the local {piece // 60}-minute "
+            f"grid, the first at {table['timestamp'][astray].min()}"
         )
     if lengths.max() == piece:
         return wall, values, codes, piece

@@ -1,11 +1,12 @@
 """From readings to whole local days, as in section 3.1.5 of the load paper."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
 
-from gan.data import Bools, Dates, Days, Floats, Ints, run_starts
+from gan.data import Bools, Dates, Days, Floats, Ints, run_starts, varied
 from schemas.errors import InputError
 from schemas.manifest import Shape
 from schemas.records import TREATMENTS, Cleaning
@@ -29,11 +30,12 @@ class Prepared:
     cleaning: Cleaning
     log: list[dict[str, str]]  # names real meters
 
+    @cached_property
     def shortfall(self) -> str | None:
         """Why the days are not enough to train on, if they are not."""
         if len(self.days) < FEWEST_DAYS:
             return f"too short: training needs {FEWEST_DAYS} days, and it has {self.cleaning}"
-        if np.count_nonzero(np.ptp(self.days.values, axis=1)) < FEWEST_VARIED_DAYS:
+        if np.count_nonzero(varied(self.days.values)) < FEWEST_VARIED_DAYS:
             return (
                 f"fewer than {FEWEST_VARIED_DAYS} days have values that change, which is too few "
                 "to learn from without giving those days away"
@@ -41,7 +43,7 @@ class Prepared:
         return None
 
     def require_enough(self) -> None:
-        if reason := self.shortfall():
+        if reason := self.shortfall:
             raise InputError(reason)
 
 
@@ -98,15 +100,15 @@ def _by_name(grid: Days, usable: Bools, ids: list[str]) -> Days:
     """Number the series by name, so that the order of a file's rows makes no difference."""
     series = np.argsort(np.argsort(ids)).astype(np.int32)[grid.series]
     rows = np.flatnonzero(usable)[np.argsort(series[usable], kind="stable")]
-    return Days(grid.values.astype(np.float32)[rows], grid.dates[rows], series[rows])
+    return Days(grid.values.astype(np.float32).take(rows, axis=0), grid.dates[rows], series[rows])
 
 
 def _lifeless(grid: Days, usable: Bools) -> tuple[Bools, Bools]:
     """Mark the dead meters, whose days are nearly all zero, and the stuck, nearly all flat."""
-    top = grid.values.max(axis=1)
-    flat = usable & (top == grid.values.min(axis=1))
+    flat = usable & ~varied(grid.values)
     days, flats, zeros = (
-        np.bincount(grid.series, marked) for marked in (usable, flat, flat & (top == 0))
+        np.bincount(grid.series, marked)
+        for marked in (usable, flat, flat & (grid.values[:, 0] == 0))
     )
     lifeless = (days > 0) & (flats >= LIFELESS * days)
     return lifeless & (zeros * 2 > flats), lifeless & (zeros * 2 <= flats)

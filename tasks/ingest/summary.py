@@ -2,6 +2,7 @@
 
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from tasks.ingest.clock import HOUR_SECONDS
@@ -23,7 +24,7 @@ def summarise(readings: Readings, prepared: Prepared) -> dict[str, Any]:
     first, last = readings.span or (table["timestamp"].min(), table["timestamp"].max())
     minutes = readings.step_seconds / 60
     if columns.kind == "load":
-        kilojoules = float(table["value"].to_numpy() @ table["seconds"].to_numpy())
+        kilojoules = float(np.einsum("i,i", table["value"].to_numpy(), table["seconds"].to_numpy()))
         amount = {"total_kwh": round(kilojoules / HOUR_SECONDS, 6)}
     else:
         amount = {"mean": round(table["value"].mean(), 6)}
@@ -42,5 +43,5 @@ def summarise(readings: Readings, prepared: Prepared) -> dict[str, Any]:
         **amount,
         "missing": _missing(table),
         "days": prepared.cleaning.model_dump(),
-        "enough_to_train": not prepared.shortfall(),
+        "enough_to_train": not prepared.shortfall,
     }

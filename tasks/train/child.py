@@ -16,7 +16,7 @@ from tasks.arrays import pack, unpack
 from tasks.evaluate.price_tables import SCENARIOS
 from tasks.lifeline import follow_parent
 from tasks.publish.store import open_store
-from tasks.startup import collect_less
+from tasks.startup import start_lean
 from tasks.tables import write_parquet
 from tasks.train.backtest import backtest
 from tasks.train.plan import output_shape
@@ -67,7 +67,7 @@ def say(**message: object) -> None:
 
 def main(scratch: Path) -> None:
     follow_parent()
-    collect_less()
+    start_lean()
     try:
         job = Job.model_validate_json((scratch / "job.json").read_bytes())
         say(trained=train(job, scratch, lambda done: say(progress=done)).model_dump(mode="json"))

@@ -23,7 +23,7 @@ from tasks.ingest.formats.sheet import Row, Sheet, from_rows
 ENCODINGS = ["ascii", "utf_8", "utf_16", "utf_16_le", "utf_16_be", "cp1252", "cp1254", "latin_1"]
 SEPARATORS = ";\t|,"
 TEXT = pa.dictionary(pa.int32(), pa.string())  # so that each distinct cell is interpreted once
-BLOCK_BYTES = 1 << 24
+BLOCK_BYTES = 1 << 22
 MOST_RAGGED = 100_000
 ISO_TIME = re.compile(r"\d{4}-\d\d-\d\d[T ]\d\d:\d\d(:\d\d)?")
 DOTTED_CLOCK = re.compile(r"[012]?\d\.[0-5][05]")  # as a number, 13.30 would lose its zero

@@ -7,7 +7,7 @@ from gan.data import Ints, run_starts
 from schemas.errors import InputError
 from schemas.settings import Kind, Reading
 from schemas.tables import validate_readings
-from tasks.ingest.clock import HOUR_SECONDS, QUARTER_SECONDS
+from tasks.ingest.clock import HOUR_SECONDS, QUARTER_SECONDS, off_grid
 from tasks.ingest.tidy import order, registers
 
 USUAL_STEPS = (60, 300, 600, 900, 1800, 3600)  # seconds
@@ -98,7 +98,7 @@ def _usual_step(distances: Ints) -> int | None:
 def _on_grid(table: pd.DataFrame) -> pd.DataFrame:
     """Move stamps that miss their interval's edge by up to a minute, as 23:59 does."""
     seconds = order.epoch_seconds(table)
-    if not (seconds % 300).any():
+    if not off_grid(seconds, 300).any():
         return table
     half = QUARTER_SECONDS // 2
     miss = (seconds + half) % QUARTER_SECONDS - half
