@@ -17,17 +17,19 @@ import pandas as pd
 from gan.model import fit
 from gan.table import MODELS, Training
 from schemas.settings import Reading
-from tasks.evaluate.coincidence import coincidence_scores
 from tasks.evaluate.realism import realism_scores
 from tasks.evaluate.samples import Real
+from tasks.evaluate.usefulness import usefulness_scores
 from tasks.ingest.prepare import prepare
 from tasks.ingest.read import read_readings
 from tasks.train.scenarios import Scenarios
 
-SHOWN = ["auc", "autocorrelation", "daily_energy", "season", "peak_of_100"]
+SHOWN = ["auc", "autocorrelation", "season", "forecast"]
+NO_ECHO = {"the echo": lambda: patch("gan.loom.echo.nnls", lambda *_: (np.zeros(2),))}
 PARTS = {
     "nothing": nullcontext,
     "drawn daily levels": lambda: patch("gan.loom.series.BLUR", 30),
+    **NO_ECHO,
     "season": lambda: patch("gan.loom.rhythm.SEASON_PRIOR", 1e9),
     "fixed anchors": lambda: patch("gan.loom.frame.FIXED", ()),
     "dropout, noise, decay": lambda: patch.dict(
@@ -36,6 +38,7 @@ PARTS = {
 }
 FLEET_PARTS = {
     "nothing": nullcontext,
+    **NO_ECHO,
     "meters' own shapes": lambda: patch("gan.loom.character.SHAPES", 0),
 }
 
@@ -47,8 +50,16 @@ def scores(prepared, seed):
     real = Real.of(days[~held], days[held])
     model = fit("loom", days[~held], Training(seed=seed), lambda _: None)
     made = real.like(Scenarios(model, prepared.shape, seed).days(1))
-    found = realism_scores(real, made) | (coincidence_scores(real, made) if meters else {})
+    found = realism_scores(real, made) | usefulness_scores(real, made)
     return {name: found[name].value for name in SHOWN if name in found}
+
+
+def made_by_loom(prepared):
+    """Data of the same size that loom can fit exactly, so that all its error is one of sampling."""
+    model = fit("loom", prepared.days, Training(), lambda _: None)
+    days = Scenarios(model, prepared.shape, 99).days(1)
+    known = np.isin(days.dates, prepared.days.dates) & (days.series < (prepared.shape.meters or 1))
+    return replace(prepared, days=days[known])
 
 
 def main():
@@ -57,11 +68,15 @@ def main():
     parser.add_argument("--seeds", type=int, default=2)
     arguments = parser.parse_args()
     datasets = [prepare(read_readings(file, Reading())) for file in arguments.files]
-    table = {}
+
+    def means(datasets):
+        rows = [scores(data, seed) for data in datasets for seed in range(arguments.seeds)]
+        return pd.DataFrame(rows).mean()
+
+    table = {"on its own output": means(map(made_by_loom, datasets))}
     for part, removed in (FLEET_PARTS if datasets[0].shape.meters else PARTS).items():
         with removed():
-            rows = [scores(data, seed) for data in datasets for seed in range(arguments.seeds)]
-        table[f"without {part}"] = pd.DataFrame(rows).mean()
+            table[f"without {part}"] = means(datasets)
     print(pd.DataFrame(table).T.round(3).to_string())
 
 

@@ -13,8 +13,8 @@ from tasks.evaluate.stored import load_real, score_job
 from tasks.ingest.dataset import ingest
 from tasks.publish.assemble import assemble
 from tasks.publish.release import publish
-from tasks.publish.stores import open_stores
 from tasks.report.pages import reports
+from tasks.storage.pair import open_stores
 from tasks.train.child import train
 from tasks.train.plan import plan_jobs
 

@@ -15,13 +15,13 @@ from benchmarks.support import here
 from schemas.config import Config
 from schemas.records import Run
 from schemas.settings import Dataset
-from tasks.arrays import unpack
 from tasks.evaluate.features import autocorrelation
 from tasks.evaluate.samples import Sample
 from tasks.evaluate.stored import load_real, score_job
 from tasks.ingest.dataset import ingest
 from tasks.publish.release import make_release
-from tasks.publish.stores import open_stores
+from tasks.storage.arrays import unpack
+from tasks.storage.pair import open_stores
 from tasks.train.child import train
 from tasks.train.plan import plan_jobs
 

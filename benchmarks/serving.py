@@ -12,7 +12,7 @@ import psutil
 
 from benchmarks.support import WATTLOOM, Cost, Line, here, resident_gb
 from deployments.simulate import simulate_load
-from tasks.publish.store import open_store
+from tasks.storage.store import open_store
 from tests.servers import ADMIN, BUCKET, create_bucket, free_ports, prefect_api
 
 NIGHTS = 30

@@ -9,7 +9,7 @@ from prefect import task
 from prefect.cache_policies import NO_CACHE
 
 from schemas.errors import WattloomError
-from tasks.publish.store import open_store
+from tasks.storage.store import open_store
 
 PROGRESS_TOPIC = "wattloom-progress"
 

@@ -19,13 +19,13 @@ from deployments.simulate import simulate_load
 from schemas.config import Config
 from schemas.records import Failure, Run
 from schemas.settings import Dataset, Reading
-from tasks.arrays import pack, unpack
 from tasks.evaluate.stored import score_job
 from tasks.ingest.dataset import ingest
 from tasks.ingest.prepare import prepare
 from tasks.ingest.read import read_readings
 from tasks.publish.release import make_release
-from tasks.publish.stores import open_stores
+from tasks.storage.arrays import pack, unpack
+from tasks.storage.pair import open_stores
 from tasks.train.child import train
 from tasks.train.plan import plan_jobs
 

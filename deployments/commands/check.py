@@ -14,7 +14,7 @@ from tasks.ingest.prepare import Prepared, prepare
 from tasks.ingest.read import read_readings
 from tasks.ingest.readings import Readings
 from tasks.ingest.summary import summarise
-from tasks.tables import require_format, saving
+from tasks.storage.tables import require_format, saving
 
 
 def check(

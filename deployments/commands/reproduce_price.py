@@ -8,10 +8,10 @@ from gan.data import Days
 from schemas.errors import InputError
 from schemas.records import Data, Trained
 from schemas.settings import Settings
-from tasks.arrays import unpack
 from tasks.evaluate.price_paper import describe, transformed
 from tasks.evaluate.price_tables import COLUMNS, SCENARIOS, TABLE_2, TABLE_3
-from tasks.publish.store import open_store
+from tasks.storage.arrays import unpack
+from tasks.storage.store import open_store
 
 
 def reproduce_price(file: Path, flags: list[Settings], plots: Path | None) -> int:

@@ -12,7 +12,7 @@ from schemas.records import Failure, Outcome
 from schemas.settings import Dataset, Kind, Reading, default_name
 from tasks.evaluate.catalogue import headline
 from tasks.evaluate.gate import leaderboard
-from tasks.publish.stores import check_stores, open_stores
+from tasks.storage.pair import check_stores, open_stores
 
 LARGEST_PRICE_FILE = 64 << 20  # more than 50 years of quarter hours
 

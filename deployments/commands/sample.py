@@ -4,7 +4,7 @@ from pathlib import Path
 
 from deployments.environment import prepare_environment
 from schemas.settings import Sampling, Stores
-from tasks.publish.stores import open_stores
+from tasks.storage.pair import open_stores
 from tasks.train.sample import sample as draw
 
 

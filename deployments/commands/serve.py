@@ -13,7 +13,7 @@ from deployments.server import prefect_server
 from deployments.terminal import say
 from schemas.config import Config, serve_config
 from schemas.errors import InputError
-from tasks.publish.stores import check_stores
+from tasks.storage.pair import check_stores
 
 PASSWORD = "PREFECT_SERVER_API_AUTH_STRING"
 

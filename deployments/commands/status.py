@@ -5,8 +5,8 @@ from datetime import UTC, datetime, timedelta
 from deployments.terminal import complain, show_table
 from schemas.config import Config
 from tasks.evaluate.catalogue import headline
-from tasks.publish.history import latest_manifest
-from tasks.publish.store import open_store
+from tasks.storage.history import latest_manifest
+from tasks.storage.store import open_store
 
 
 def status(config: Config) -> int:

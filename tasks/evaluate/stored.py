@@ -3,7 +3,6 @@
 from gan.market import price_limits
 from schemas.manifest import Scores
 from schemas.records import Data, Job, Trained
-from tasks.arrays import unpack
 from tasks.evaluate.calibration import backtest_scores
 from tasks.evaluate.load_paper import paper_scores
 from tasks.evaluate.price_paper import price_scores
@@ -11,7 +10,8 @@ from tasks.evaluate.risk import risk_figures
 from tasks.evaluate.samples import Real
 from tasks.evaluate.score import add, score
 from tasks.evaluate.soundness import path_soundness
-from tasks.publish.store import Store
+from tasks.storage.arrays import unpack
+from tasks.storage.store import Store
 
 
 def load_real(data: Data, private: Store) -> Real:

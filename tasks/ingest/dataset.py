@@ -9,12 +9,12 @@ from gan.data import Days
 from schemas.errors import InputError
 from schemas.records import Data
 from schemas.settings import Dataset
-from tasks.arrays import pack
 from tasks.ingest.attribute import common_values
 from tasks.ingest.prepare import Prepared, prepare
 from tasks.ingest.pull import pull
 from tasks.ingest.split import held_out
-from tasks.publish.store import open_store
+from tasks.storage.arrays import pack
+from tasks.storage.store import open_store
 
 FEWEST_HELD_OUT = 5
 

@@ -11,7 +11,7 @@ from tasks.ingest.readings import Readings
 from tasks.ingest.snapshot import Snapshot, load_snapshot, save_snapshot, snapshot_key
 from tasks.ingest.sources.address import kind_of
 from tasks.ingest.sources.delivery import Delivery, Source
-from tasks.publish.store import Store
+from tasks.storage.store import Store
 
 # Below the level of a warning, these log the address of every request.
 TALKATIVE = ("botocore", "httpcore", "httpx", "urllib3")

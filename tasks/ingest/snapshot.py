@@ -14,7 +14,7 @@ import pyarrow.parquet
 from schemas.manifest import FORMAT_VERSION, Record
 from schemas.settings import Dataset, Reading, is_path
 from tasks.ingest.readings import Columns, Readings
-from tasks.publish.store import Store
+from tasks.storage.store import Store
 
 ABOUT = b"wattloom"
 

@@ -1,1 +1,1 @@
-"""The stores, and releases written to them."""
+"""Releases, and how they reach the public store."""

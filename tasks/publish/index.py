@@ -5,9 +5,9 @@ from itertools import islice
 from schemas.errors import FormatError
 from schemas.manifest import Manifest
 from tasks.evaluate.catalogue import headline
-from tasks.publish.history import latest_manifest, manifests
-from tasks.publish.store import Store
 from tasks.report.templating import render
+from tasks.storage.history import latest_manifest, manifests
+from tasks.storage.store import Store
 
 INDEX = "index.html"
 HISTORY = 14  # releases shown for each dataset

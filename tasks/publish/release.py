@@ -9,11 +9,11 @@ from schemas.records import Data, Failure, Release, Run, Trained
 from tasks.evaluate.score import baseline
 from tasks.evaluate.stored import load_real
 from tasks.publish.assemble import assemble
-from tasks.publish.history import latest_manifest
-from tasks.publish.store import Store
-from tasks.publish.stores import open_stores
 from tasks.publish.upkeep import tend
 from tasks.report.pages import Reports, reports
+from tasks.storage.history import latest_manifest
+from tasks.storage.pair import open_stores
+from tasks.storage.store import Store
 
 
 def make_release(

@@ -6,9 +6,9 @@ from schemas.config import Config
 from schemas.manifest import Manifest
 from schemas.records import Data, Failure, Outcome, Release, Run, Trained
 from tasks.edge import discreet, pipeline_task
-from tasks.publish.history import latest_manifest, unchanged_release
-from tasks.publish.stores import open_stores
 from tasks.publish.upkeep import tend
+from tasks.storage.history import latest_manifest, unchanged_release
+from tasks.storage.pair import open_stores
 from tasks.train.plan import fingerprint
 
 

@@ -1,10 +1,10 @@
 """What follows a release: removing old ones, and renewing the index."""
 
 from schemas.config import Config
-from tasks.publish.history import latest_manifest, manifests, private_releases
 from tasks.publish.index import write_index
-from tasks.publish.store import Store
-from tasks.publish.stores import open_stores
+from tasks.storage.history import latest_manifest, manifests, private_releases
+from tasks.storage.pair import open_stores
+from tasks.storage.store import Store
 
 
 def tend(dataset: str, config: Config) -> None:

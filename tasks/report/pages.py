@@ -5,16 +5,16 @@ from typing import NamedTuple
 
 from gan.data import Days
 from schemas.records import Release
-from tasks.arrays import unpack
 from tasks.evaluate.catalogue import CATALOGUE, headline
 from tasks.evaluate.gate import leaderboard
 from tasks.evaluate.load_tables import TABLE_1
 from tasks.evaluate.risk import as_paths
 from tasks.evaluate.samples import Real, Sample
-from tasks.publish.store import Store
 from tasks.report import verdict
 from tasks.report.gallery import paper_figures, path_figures, private_figures, public_figures
 from tasks.report.templating import render
+from tasks.storage.arrays import unpack
+from tasks.storage.store import Store
 
 DETAILED_MODELS = 4  # the leaders get charts; more would pass 3 MB
 

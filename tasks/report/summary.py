@@ -8,7 +8,7 @@ from schemas.manifest import Manifest, Scores
 from schemas.records import Outcome
 from tasks.evaluate.catalogue import PATH_SCORES, headline
 from tasks.evaluate.gate import leaderboard
-from tasks.publish.stores import public_address
+from tasks.storage.pair import public_address
 
 
 def _text(text: str) -> str:

@@ -12,12 +12,12 @@ from gan.model import fit, save
 from gan.table import TrainingError
 from schemas.errors import WattloomError
 from schemas.records import Job, Trained
-from tasks.arrays import pack, unpack
 from tasks.evaluate.price_tables import SCENARIOS
 from tasks.lifeline import follow_parent
-from tasks.publish.store import open_store
 from tasks.startup import start_lean
-from tasks.tables import write_parquet
+from tasks.storage.arrays import pack, unpack
+from tasks.storage.store import open_store
+from tasks.storage.tables import write_parquet
 from tasks.train.backtest import backtest
 from tasks.train.plan import output_shape
 from tasks.train.scenarios import Scenarios

@@ -16,10 +16,10 @@ from schemas.errors import InputError, WattloomError
 from schemas.manifest import Manifest, Shape
 from schemas.settings import Sampling
 from schemas.tables import FIRST_YEAR, LAST_YEAR
-from tasks.arrays import unpack
-from tasks.publish.history import newest_release
-from tasks.publish.store import Store
-from tasks.tables import first_column, require_format, saving
+from tasks.storage.arrays import unpack
+from tasks.storage.history import newest_release
+from tasks.storage.store import Store
+from tasks.storage.tables import first_column, require_format, saving
 from tasks.train.plan import output_shape
 from tasks.train.scenarios import Scenarios
 from tasks.train.screen import Screen

@@ -12,7 +12,7 @@ from typing import IO, Any
 from schemas.errors import ModelError, WattloomError
 from schemas.records import Job, Trained
 from tasks.lifeline import spawn
-from tasks.publish.store import open_store
+from tasks.storage.store import open_store
 
 POLL_SECONDS = 0.2
 # Jobs run side by side, one to a core.
@@ -28,9 +28,14 @@ ENVIRONMENT = {
 
 
 def supervise(
-    job: Job, progress: Callable[[float], None], interrupt: Callable[[], None]
+    job: Job,
+    progress: Callable[[float], None],
+    interrupt: Callable[[], None],
+    meanwhile: Callable[[], object],
 ) -> Trained:
-    """`interrupt` is called now and then, and raises if the job is to stop."""
+    """`interrupt` is called now and then, and raises if the job is to stop. `meanwhile` is called
+    once, while the child starts.
+    """
     said: dict[str, Any] = {"progress": 0.0}
     with tempfile.TemporaryDirectory(prefix="wattloom-") as scratch:
         log = Path(scratch, "job.log")
@@ -49,6 +54,7 @@ def supervise(
             assert child.stdout
             listening = pool.submit(_listen, child.stdout, said)
             try:
+                meanwhile()
                 shown = None
                 while wait([listening], POLL_SECONDS).not_done:
                     interrupt()

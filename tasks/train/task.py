@@ -17,8 +17,8 @@ from schemas.errors import ModelError, WattloomError
 from schemas.records import Job, Run, Trained
 from schemas.settings import Sampling
 from tasks.edge import announce, cancelled, discreet, pipeline_task
-from tasks.publish.stores import open_stores
 from tasks.report.summary import sample_summary
+from tasks.storage.pair import open_stores
 from tasks.train.job import run_job
 
 

@@ -11,7 +11,7 @@ import psutil
 import pytest
 
 from deployments.simulate import simulate_load
-from tasks.publish.store import open_store
+from tasks.storage.store import open_store
 from tests.support import Wattloom, alive, eventually
 
 HOME = simulate_load(200, start="2024-02-01")

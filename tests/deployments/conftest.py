@@ -6,7 +6,7 @@ from contextlib import contextmanager
 import psutil
 import pytest
 
-from tasks.publish.store import open_store
+from tasks.storage.store import open_store
 from tests.servers import free_ports
 from tests.support import eventually, kill_tree, manual, shell
 

@@ -5,7 +5,7 @@ import pytest
 from deployments.simulate import simulate_load
 from flows.cluster import worker_options
 from schemas.settings import Compute
-from tasks.publish.store import open_store
+from tasks.storage.store import open_store
 from tests.servers import fresh_location
 from tests.support import alive, eventually
 
@@ -67,7 +67,10 @@ def test_a_job_is_stopped_at_its_time_limit(site, stack):
 
 def test_a_cluster_needs_both_stores_on_s3(command, tmp_path):
     (tmp_path / "home.csv").write_text("timestamp,load_kw")
-    assert "must be on S3" in command("run", "home.csv", "--scheduler", "tcp://127.0.0.1:1")[2]
+    assert (
+        "must be on S3"
+        in command("run", "home.csv", "--kind", "load", "--scheduler", "tcp://127.0.0.1:1")[2]
+    )
 
 
 def test_each_gpu_gets_one_pinned_worker():

@@ -14,7 +14,7 @@ import psutil
 import pytest
 
 from deployments.simulate import simulate_load, simulate_prices
-from tasks.publish.store import open_store
+from tasks.storage.store import open_store
 from tests.servers import free_ports, fresh_location, prefect_api
 from tests.support import Wattloom, alive, eventually
 

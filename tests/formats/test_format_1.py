@@ -15,8 +15,8 @@ import pytest
 from schemas.errors import FormatError
 from schemas.settings import Dataset
 from tasks.ingest.snapshot import load_snapshot, snapshot_key
-from tasks.publish.history import latest_manifest
-from tasks.publish.store import open_store
+from tasks.storage.history import latest_manifest
+from tasks.storage.store import open_store
 
 
 @pytest.fixture

@@ -6,7 +6,7 @@ import pytest
 from schemas.errors import WattloomError
 from schemas.settings import Dataset
 from tasks.ingest.pull import pull
-from tasks.publish.store import open_store
+from tasks.storage.store import open_store
 
 DATASET = Dataset(source="epias:mcp", since=date(2024, 11, 1))
 

@@ -17,7 +17,7 @@ from tasks.edge import discreet
 from tasks.ingest import pull as pulling
 from tasks.ingest.snapshot import Snapshot, load_snapshot, save_snapshot, snapshot_key
 from tasks.ingest.sources import https, local, sql
-from tasks.publish.store import open_store
+from tasks.storage.store import open_store
 from tests.source_servers import PASSWORD
 
 QUERY = "SELECT stamp AS timestamp, load_kw FROM smith WHERE stamp NOT LIKE '% :smith %s'"

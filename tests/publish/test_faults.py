@@ -13,12 +13,12 @@ from schemas.errors import StoreError
 from schemas.records import Outcome, Run
 from schemas.settings import Dataset
 from tasks.publish import release as releasing
-from tasks.publish.folder import FolderStore
-from tasks.publish.history import newest_release
-from tasks.publish.stores import open_stores
 from tasks.report.alerts import alerts
 from tasks.report.pages import Reports
 from tasks.report.summary import summary
+from tasks.storage.folder import FolderStore
+from tasks.storage.history import newest_release
+from tasks.storage.pair import open_stores
 from tests.deployments.conftest import whole_release
 from tests.support import release_in_process
 

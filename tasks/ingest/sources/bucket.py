@@ -11,7 +11,7 @@ from tasks.ingest.snapshot import Snapshot
 from tasks.ingest.sources.address import address_of
 from tasks.ingest.sources.delivery import Deliveries, Delivery
 from tasks.ingest.sources.files import ignored, read_copy
-from tasks.publish.s3 import S3Store
+from tasks.storage.s3 import S3Store
 
 
 def deliveries(dataset: Dataset, stored: Snapshot | None) -> Deliveries:

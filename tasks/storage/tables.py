@@ -11,7 +11,7 @@ import pyarrow as pa
 import pyarrow.parquet
 
 from schemas.errors import InputError, WattloomError
-from tasks.publish.folder import explain_os_error, replacing
+from tasks.storage.folder import explain_os_error, replacing
 
 
 def write_parquet(tables: Iterator[pd.DataFrame], file: BinaryIO) -> None:

@@ -17,8 +17,8 @@ from botocore import exceptions as boto
 from botocore.config import Config
 
 from schemas.errors import StoreError
-from tasks.publish.folder import explain_os_error, replacing
-from tasks.publish.store import SCRATCH, Store, scratch_name
+from tasks.storage.folder import explain_os_error, replacing
+from tasks.storage.store import SCRATCH, Store, scratch_name
 
 if TYPE_CHECKING:
     from botocore.response import StreamingBody

@@ -7,7 +7,7 @@ from schemas.config import PATHS
 from schemas.errors import FormatError, InputError
 from schemas.manifest import Manifest
 from schemas.records import Release
-from tasks.publish.store import Store
+from tasks.storage.store import Store
 
 
 def private_releases(private: Store, dataset: str) -> Iterator[Release]:

@@ -7,7 +7,7 @@ from urllib.parse import quote, urlsplit
 from schemas.config import Config
 from schemas.errors import InputError, StoreError
 from schemas.settings import Stores
-from tasks.publish.store import Store, open_store
+from tasks.storage.store import Store, open_store
 
 
 def open_stores(stores: Stores) -> tuple[Store, Store]:

@@ -13,7 +13,7 @@ from typing import BinaryIO
 from filelock import FileLock, Timeout
 
 from schemas.errors import StoreError
-from tasks.publish.store import SCRATCH, Store, scratch_name
+from tasks.storage.store import SCRATCH, Store, scratch_name
 
 LOCK_WAIT_SECONDS = 60
 

@@ -13,8 +13,8 @@ import boto3
 import pytest
 
 from schemas.errors import StoreError
-from tasks.publish.s3 import PART_BYTES
-from tasks.publish.store import Missing, open_store
+from tasks.storage.s3 import PART_BYTES
+from tasks.storage.store import Missing, open_store
 
 ROOT = Path(__file__).parents[2]
 posix_only = pytest.mark.skipif(os.name != "posix", reason="needs POSIX file modes")
@@ -178,7 +178,7 @@ def test_file_in_place_of_the_folder(tmp_path):
 
 def test_writer_that_dies_holding_the_lock_blocks_nobody(tmp_path):
     script = (
-        "import os, sys; from tasks.publish.store import open_store;"
+        "import os, sys; from tasks.storage.store import open_store;"
         "os.fsync = lambda _: os._exit(9);"
         "open_store(sys.argv[1]).write_if('a/latest.json', b'dead', None)"
     )
@@ -190,7 +190,7 @@ def test_writer_that_dies_holding_the_lock_blocks_nobody(tmp_path):
 
 def test_folder_does_not_load_boto(tmp_path):
     script = (
-        "import sys; from tasks.publish.store import open_store;"
+        "import sys; from tasks.storage.store import open_store;"
         "open_store(sys.argv[1]).check(); sys.exit('botocore' in sys.modules)"
     )
     assert subprocess.run([sys.executable, "-c", script, tmp_path], cwd=ROOT).returncode == 0

@@ -105,12 +105,12 @@ def open_store(location: str, *, private: bool = False, endpoint: str | None = N
     """
     scheme, is_address, _ = location.partition("://")
     if not is_address:
-        from tasks.publish.folder import FolderStore
+        from tasks.storage.folder import FolderStore
 
         return FolderStore(location, private=private)
     if scheme != "s3":
         # The rest of the address may hold a password.
         raise StoreError(f"{scheme}:// is not a kind of store; use a folder or s3://bucket/prefix.")
-    from tasks.publish.s3 import S3Store
+    from tasks.storage.s3 import S3Store
 
     return S3Store(location, endpoint=endpoint)

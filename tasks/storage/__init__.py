@@ -1,0 +1,1 @@
+"""The two stores, and the files in them. Every stage uses these."""
