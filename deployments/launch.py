@@ -3,8 +3,10 @@
 import os
 import pkgutil
 import signal
+import sys
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
+from multiprocessing import resource_tracker
 from typing import Any
 
 from deployments.environment import prepare_environment
@@ -50,12 +52,23 @@ def launch(
 
 @contextmanager
 def _uninterrupted() -> Iterator[None]:
-    """Processes that start in the block ignore Ctrl-C for good, and leave stopping to this one."""
-    usual = signal.signal(signal.SIGINT, signal.SIG_IGN)
+    """Put off Ctrl-C, since Dask cannot close a cluster that is starting. Processes that start
+    in the block inherit the signal mask, and so leave stopping to this one for good.
+    """
+    if sys.platform == "win32":  # which has no masks
+        yield
+        return
+    resource_tracker.ensure_running()  # or its start would clear the mask
+    caught = []
+    usual = signal.signal(signal.SIGINT, lambda *_: caught.append(True))
+    signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
     try:
         yield
     finally:
+        signal.pthread_sigmask(signal.SIG_UNBLOCK, [signal.SIGINT])
         signal.signal(signal.SIGINT, usual)
+    if caught:
+        raise KeyboardInterrupt
 
 
 def reach_server() -> None:
@@ -68,5 +81,5 @@ def reach_server() -> None:
     except (httpx.HTTPError, RuntimeError):
         raise InputError(
             "the Prefect server in PREFECT_API_URL does not answer or refuses the login; start "
-            "it, set PREFECT_API_AUTH_STRING, or unset the address to use a temporary server"
+            "it, or check the address and PREFECT_API_AUTH_STRING"
         ) from None

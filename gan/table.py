@@ -105,10 +105,11 @@ class Loom(Row):
     family: ClassVar[str] = "gan.loom.series"
     paths: ClassVar[str] = "gan.loom.paths"
     dated: ClassVar[bool] = True
+    width: int = 64  # of the hidden layers, a multiple of four
     batch_size: int = 256
     epochs: int | None = None  # at most, before the days set aside join in
     learning_rate: float = 3e-3
-    dropout: float = 0.2  # on little data
+    dropout: float = 0.35  # on little data
     noise: float = 0.15  # on the standardised inputs
     decay: float = 3000
 

@@ -7,14 +7,14 @@ from typing import Any
 import pandas as pd
 
 from deployments.terminal import say
-from schemas.errors import InputError, naming
+from schemas.errors import naming
 from schemas.manifest import Shape
 from schemas.settings import Reading, default_name
 from tasks.ingest.prepare import Prepared, prepare
 from tasks.ingest.read import read_readings
 from tasks.ingest.readings import Readings
 from tasks.ingest.summary import summarise
-from tasks.storage.tables import require_format, saving
+from tasks.storage.tables import require_free, saving
 
 
 def check(
@@ -27,9 +27,7 @@ def check(
     save: Path | None,
 ) -> None:
     if save:
-        require_format(save)
-        if save.resolve() == file.resolve():
-            raise InputError("--save would replace the file itself")
+        require_free(save, "--save")
     with naming(file):
         readings = read_readings(file, options)
         prepared = prepare(readings)

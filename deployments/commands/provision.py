@@ -6,7 +6,7 @@ import sys
 from contextlib import closing, suppress
 from pathlib import Path
 
-from deployments.deployed import PREFECT_FILE
+from deployments.deployed import PREFECT_FILE, nightly_schedule
 from deployments.environment import prefect_home, prepare_environment
 from deployments.launch import reach_server
 from schemas.config import Config, serve_config
@@ -54,7 +54,10 @@ def create_pool() -> None:
 
 
 def deploy(config: Config) -> int:
-    schedule = {"WATTLOOM_CRON": config.cron, "WATTLOOM_CRON_TIMEZONE": config.cron_timezone}
+    schedule = {
+        "WATTLOOM_CRON": str(nightly_schedule(config).cron),
+        "WATTLOOM_CRON_TIMEZONE": config.cron_timezone,
+    }
     command = ["prefect", "--no-prompt", "deploy", "--all", "--prefect-file", str(PREFECT_FILE)]
     return subprocess.call(
         [sys.executable, "-m", *command], cwd=prefect_home(), env=os.environ | schedule

@@ -6,7 +6,7 @@ import pkgutil
 from contextlib import ExitStack
 from pathlib import Path
 
-from deployments.deployed import deployments
+from deployments.deployed import deployments, nightly_schedule
 from deployments.environment import prefect_home, prepare_environment
 from deployments.launch import reach_server
 from deployments.server import prefect_server
@@ -49,13 +49,9 @@ def _is_loopback(host: str) -> bool:
 def _serve_deployments(config: Config, where: str) -> None:
     import prefect
     from prefect.client.schemas.objects import ConcurrencyLimitConfig
-    from prefect.schedules import Cron
     from prefect.types.entrypoint import EntrypointType
 
-    try:
-        schedule = Cron(config.cron, timezone=config.cron_timezone, slug="nightly")
-    except ValueError:
-        raise InputError(f'cron: "{config.cron}" is not a schedule such as "30 2 * * *"') from None
+    schedule = nightly_schedule(config)
     served = {}
     for one in deployments():
         limit = one.get("concurrency_limit")

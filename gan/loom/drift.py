@@ -1,9 +1,9 @@
 """Slow randomness from day to day: a stationary Gaussian process of unit variance."""
 
 import numpy as np
-from numba import njit
 
 from gan.data import Days, Floats
+from gan.loom.compiling import compiled
 
 # Autoregressions (lag in days, coefficient), which are mixed to match an autocorrelation.
 PARTS = ((1, 0.0), (1, 0.5), (1, 0.85), (1, 0.97), (7, 0.7))
@@ -49,7 +49,7 @@ def run(shares: Floats, shocks: Floats) -> Floats:
     return total
 
 
-@njit(cache=True, nogil=True)
+@compiled
 def _autoregression(values: Floats, lag: int, keep: float) -> Floats:
     """Turn shocks into the process, in place."""
     for series in range(values.shape[0]):

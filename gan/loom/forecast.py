@@ -13,7 +13,7 @@ LEADS = np.array([1, 2, 3, 5, 8, 15, 29, 57, 113, 225])  # where each band of le
 PRIOR = 15.0  # the weight, in days, of the belief that the usual day needs no correction
 TYPICAL_UNREST = 0.4
 # The errors that it learns from are of days that it was fitted to, and so a little too small.
-CAUTION = 1.1
+CAUTION = 1.2
 
 
 def _bands(leads: Ints) -> Ints:

@@ -8,7 +8,7 @@ import numpy as np
 import tensorflow as tf
 
 from gan.family import Arrays
-from gan.loom.steps import EXACT, LEAST_LOG_SCALE, MOST_LOG_SCALE, WIDTH
+from gan.loom.steps import EXACT, LEAST_LOG_SCALE, MOST_LOG_SCALE
 
 EXACT_SCALE = 1e-7
 MATRICES = ("first", "second", "out")
@@ -23,16 +23,16 @@ class Mixture(NamedTuple):
     scales: tf.Tensor
 
 
-def initial(rng: np.random.Generator, inputs: int, anchors: int) -> Arrays:
+def initial(rng: np.random.Generator, inputs: int, width: int, anchors: int) -> Arrays:
     free = anchors - EXACT
     logits = np.where(np.arange(anchors) < EXACT, -3.0, 0.0)
     scales = np.append([-3.0, -2.0], np.full(free - 2, -1.5))
     weights = {
-        "first": rng.normal(0, 0.5 * inputs**-0.5, (WIDTH, inputs)),
-        "first_bias": np.zeros((WIDTH, 1)),
-        "second": rng.normal(0, WIDTH**-0.5, (WIDTH, WIDTH)),
-        "second_bias": np.zeros((WIDTH, 1)),
-        "out": np.zeros((anchors + 2 * free, WIDTH)),
+        "first": rng.normal(0, 0.5 * inputs**-0.5, (width, inputs)),
+        "first_bias": np.zeros((width, 1)),
+        "second": rng.normal(0, width**-0.5, (width, width)),
+        "second_bias": np.zeros((width, 1)),
+        "out": np.zeros((anchors + 2 * free, width)),
         "out_bias": np.concatenate([logits, np.zeros(free), scales])[:, None],
     }
     return {name: weight.astype(np.float32) for name, weight in weights.items()}

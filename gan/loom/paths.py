@@ -24,11 +24,8 @@ FIRST_ORIGIN = 14  # days into the history
 MOST_ORIGINS = 1100  # the newest; older markets had other rules
 MOST_PAIRS = 10_000  # of an origin and a lead
 MOST_ROWS = 100_000
-# Each day is shown from several origins, which calls for more decay and less noise.
-RESTRAINT: dict[str, Any] = {
-    "decay": 20_000,
-    "noise": 0.05,
-}
+# Each day is shown from several origins, which calls for a small network and little noise.
+RESTRAINT: dict[str, Any] = {"decay": 20_000, "noise": 0.05, "dropout": 0.2, "width": 32}
 
 
 def _describe(

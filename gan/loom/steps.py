@@ -1,22 +1,20 @@
 """The compiled walk through days, step by step. It reads real days and its own output alike.
 
 Values are float32, in the warped, standardised space. The work is done for LANES days at once, as
-the last axis of each array, and no lane has an effect on another. Numba keeps the machine code on
-disk and notices changes to this file alone, so all that the walk compiles stands here.
+the last axis of each array, and no lane has an effect on another. The machine code on disk follows
+changes to this file alone, so all that the walk calls stands here.
 """
 
 from typing import NamedTuple
 
 import numpy as np
-from numba import njit
 
 from gan.data import Bools, Floats, Ints
+from gan.loom.compiling import compiled
 
 f32 = np.float32
-compiled = njit(cache=True, nogil=True, error_model="numpy", fastmath={"contract", "arcp"})
 
 LANES = 32
-WIDTH = 32  # of the hidden layers
 
 # What the network is told. These carry over from step to step:
 LAST, BLIND, LOW, HIGH, RECENT = range(5)
@@ -247,11 +245,11 @@ def _bend(x: f32) -> f32:
 def _predict(network: Network, step: int, told: Floats, hidden: Floats, out: Floats) -> None:
     first, second = hidden[0], hidden[1]
     _layer(network.first, network.first_bias, step, told, first)
-    for j in range(WIDTH):
+    for j in range(len(first)):
         for lane in range(LANES):
             first[j, lane] = _bend(first[j, lane])
     _layer(network.second, network.second_bias, 0, first, second)
-    for j in range(WIDTH):
+    for j in range(len(second)):
         for lane in range(LANES):
             second[j, lane] = first[j, lane] + _bend(second[j, lane])
     _layer(network.out, network.out_bias, 0, second, out)
@@ -298,7 +296,10 @@ def weave(
     """Fill some `series` of `made` (series, days, steps), from `uniform` (..., 2) alike."""
     days, steps = made.shape[1:]
     memory, recalled = np.zeros((LANES, len(FADING), steps + 1), f32), np.empty((2, steps), f32)
-    hidden, out = np.empty((2, WIDTH, LANES), f32), np.empty((len(network.out), LANES), f32)
+    hidden, out = (
+        np.empty((2, len(network.second), LANES), f32),
+        np.empty((len(network.out), LANES), f32),
+    )
     lots, values = np.empty((2, LANES), f32), np.empty(LANES, f32)
     for row in range(days):
         for lane, one in enumerate(series):

@@ -12,12 +12,11 @@ from gan.family import Fitted, Progress, Settings, under
 from gan.layers import kept
 from gan.loom import mixture
 from gan.loom.examples import Examples
-from gan.loom.steps import WIDTH
 from gan.optimisers import Descent, adam
 from gan.table import Loom, TrainingError
 
 HARMONICS = 4
-STEP_WEIGHT = 1.5
+STEP_WEIGHT = 2.0
 EPOCH_STEPS = 50
 VALIDATION_ROWS = 16_384
 PATIENCE = 12
@@ -42,7 +41,9 @@ class Learner:
         self.row, self.rng, self.table = row, rng, examples.table
         self.features, self.clock = examples.scaling.shape[1], clock
         anchors = self.table.shape[1] - self.features - 3
-        self.averaged = mixture.initial(rng, self.features + self.clock.shape[1], anchors)
+        self.averaged = mixture.initial(
+            rng, self.features + self.clock.shape[1], row.width, anchors
+        )
         self.weights = {name: tf.Variable(array) for name, array in self.averaged.items()}
         self.epochs = 0
         self._descent = Descent(
@@ -60,7 +61,7 @@ class Learner:
         clock = tf.transpose(tf.gather(self.clock, tf.cast(rows[:, -1], tf.int32)))
         if key is not None:
             features += tf.where(kept(key, "noise", features.shape, 0.5), row.noise, -row.noise)
-            staying = kept(key, "hidden", (WIDTH, rows.shape[0]), row.dropout)
+            staying = kept(key, "hidden", (row.width, rows.shape[0]), row.dropout)
             keep = tf.where(staying, 1 / (1 - row.dropout), 0.0)
         found = mixture.predict(
             weights, tf.concat([features, clock], 0), columns[self.features : -3], keep

@@ -25,11 +25,11 @@ def as_paths(sample: Days) -> Floats:
     return sample.values.reshape(len(sample.starts), -1, sample.values.shape[1])
 
 
-def risk_figures(sample: Days, history: Days, cap: float) -> dict[str, float]:
+def risk_figures(sample: Days, history: Days, floor: float, cap: float) -> dict[str, float]:
     paths = as_paths(sample).astype(float)
     baseload = paths.mean(axis=(1, 2))
     step_hours = 24 / paths.shape[2]
-    figures = {"baseload": baseload.mean()}
+    figures = {"baseload": baseload.mean(), "floor": floor}
     for percent in (95, 99):
         for side, sign in (("high", 1), ("low", -1)):
             limit, shortfall = tail_risk(sign * baseload, percent / 100)

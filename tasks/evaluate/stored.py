@@ -28,7 +28,7 @@ def score_job(job: Job, trained: Trained, private: Store) -> Trained:
     if job.backtest:
         scores = backtest_scores(trained.weeks)
         add(scores, path_soundness(real.train, real.like(synthetic)))
-        risk = risk_figures(synthetic, history, price_limits(history, trained.settings)[1])
+        risk = risk_figures(synthetic, history, *price_limits(history, trained.settings))
     elif job.training.raw_range:
         scores = Scores(scores=paper_scores(history.values, synthetic.values))
     else:

@@ -1,7 +1,7 @@
 """Writing long tables to a file of the user's choice."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from itertools import chain
 from pathlib import Path
 from typing import BinaryIO
@@ -46,23 +46,33 @@ def _inert(text: str) -> str:
 WRITERS = {".parquet": write_parquet, ".csv": write_csv}
 
 
-def require_format(path: Path) -> None:
+def require_free(path: Path, flag: str) -> None:
+    """Refuse a name that no table can have, or whose file would be a loss.
+
+    Only synthetic data outside a release may be replaced, since it can be drawn again.
+    """
     if path.suffix.lower() not in WRITERS:
         raise InputError(f"{path}: the name must end in .parquet or .csv")
+    if path.with_name("manifest.json").exists() and path.with_name("report.html").exists():
+        raise InputError(f"{path} lies in a release, which never changes; choose another {flag}")
+    if path.is_file() and path.stat().st_size and not _is_synthetic(path):
+        raise InputError(f"{path} exists and is not synthetic data; choose another {flag}")
 
 
-def first_column(path: Path) -> str | None:
-    with suppress(OSError, ValueError):
+def _is_synthetic(path: Path) -> bool:
+    try:
         if path.suffix.lower() == ".csv":
-            return str(pd.read_csv(path, nrows=0).columns[0])
-        return str(pyarrow.parquet.read_schema(path).names[0])
-    return None
+            names = list(pd.read_csv(path, nrows=0))
+        else:
+            names = pyarrow.parquet.read_schema(path).names
+    except (OSError, ValueError):
+        return False
+    return names[:1] + names[-2:-1] == ["scenario", "timestamp"]
 
 
 @contextmanager
 def saving(tables: Iterator[pd.DataFrame], path: Path) -> Iterator[None]:
     """Write the tables, and put the file in place only if the block then succeeds."""
-    require_format(path)
     try:
         with replacing(path) as file:
             WRITERS[path.suffix.lower()](tables, file)

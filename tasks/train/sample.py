@@ -19,7 +19,7 @@ from schemas.tables import FIRST_YEAR, LAST_YEAR
 from tasks.storage.arrays import unpack
 from tasks.storage.history import newest_release
 from tasks.storage.store import Store
-from tasks.storage.tables import first_column, require_format, saving
+from tasks.storage.tables import require_free, saving
 from tasks.train.plan import output_shape
 from tasks.train.scenarios import Scenarios
 from tasks.train.screen import Screen
@@ -32,9 +32,7 @@ class Drawn(NamedTuple):
 
 def sample(private: Store, dataset: str, options: Sampling, path: Path) -> Drawn:
     """Write a Parquet or CSV file, which appears only when whole."""
-    require_format(path)
-    if path.is_file() and path.stat().st_size and first_column(path) != "scenario":
-        raise InputError(f"{path} exists and is not synthetic data; choose another name for --to")
+    require_free(path, "--to")
     release = newest_release(private, dataset)
     manifest = release.manifest
     name = options.model or manifest.best or next(iter(manifest.models))

@@ -91,10 +91,40 @@ def test_only_a_file_that_holds_prices_gives_its_name(tmp_path, meter):
     assert "meter" not in "".join(home)
 
 
-@pytest.mark.parametrize("header", ["KWH/hh (per half hour)", "Consumption", "load_kw"])
+@pytest.mark.parametrize("header", ["KWH/hh (per half hour)", "Consumption", "load_kw", "1.8.0"])
 def test_meter_readings_are_not_taken_for_prices(command, tmp_path, header):
     simulate_load(60).rename(columns={"load_kw": header}).to_csv(tmp_path / "a.csv", index=False)
     assert "--kind is price, but" in refusal(command("run", "a.csv", "--kind", "price"))
+
+
+@pytest.mark.parametrize(
+    "header", ["Consumption (kWh),Price", "MPAN,Price", "Note,Usage (kWh) @ 28p/kWh"]
+)
+def test_a_meter_export_with_prices_gets_a_question(command, tmp_path, header):
+    rows = "".join(f"2024-01-01 {hour:02}:00,{hour % 5}.5,0.{hour}\n" for hour in range(24))
+    (tmp_path / "a.csv").write_text(f"timestamp,{header}\n{rows}")
+    assert "could hold load or prices" in refusal(command("run", "a.csv"))
+
+
+@pytest.mark.parametrize(
+    ("header", "unit"), [("value", "VND/kWh"), ("eur_per_mwh", ""), ("Cent pro kWh", "")]
+)
+def test_prices_in_any_unit_are_read(command, tmp_path, header, unit):
+    simulate_prices(3).rename(columns={"price": header}).to_csv(tmp_path / "a.csv", index=False)
+    options = ["--kind", "price", *(["--unit", unit] if unit else [])]
+    assert json.loads(command("check", "a.csv", "--json", *options)[1])["readings"] == 72
+
+
+@pytest.mark.parametrize("labels", [["solar", "consumer"], ["W", "E"]])
+def test_a_tidy_files_other_columns_change_nothing(command, tmp_path, labels):
+    fleet = simulate_load(3, meters=2)
+    fleet.assign(group=fleet["meter_id"].cat.rename_categories(labels)).to_csv(tmp_path / "a.csv")
+    found = json.loads(command("check", "a.csv", "--json")[1])
+    assert found["total_kwh"] == pytest.approx(fleet["load_kw"].sum())
+
+
+def test_check_saves_over_no_file(command, meter):
+    assert "exists" in refusal(command("check", meter, "--save", meter))
 
 
 def test_the_version_is_the_packages(command):

@@ -43,6 +43,11 @@ def test_only_an_earlier_sample_is_replaced(sample, tmp_path):
     assert real.read_bytes() == before
 
 
+def test_a_release_is_not_replaced(command, private):
+    (file,) = private.parent.glob("synthetic/homes/*/loom.parquet")
+    assert "lies in a release" in command("sample", "homes", "--private", private, "--to", file)[2]
+
+
 def test_months_that_the_model_never_saw_are_named(command, private):
     arguments = "sample homes --to a.csv --start 2030-01-30 --days 4 --private"
     assert "has seen no day of February," in command(*arguments.split(), private)[1]

@@ -13,7 +13,7 @@ from gan.loom.character import resolution
 from gan.loom.frame import FIXED
 from gan.loom.weave import _folded
 from gan.model import fit, load, save
-from gan.table import Training
+from gan.table import MODELS, Training
 from tests.support import simulated
 
 
@@ -137,7 +137,7 @@ def test_sampling_draws_from_the_mixture_that_training_fits(office):
 
     told = lanes(centres + scaled / np.where(factors, factors, 1))
     walk = steps.Walk(told, told, lanes([-99, 0, 99]), told, lanes(anchors), told[0], told[0])
-    network, hidden = _folded(model), np.empty((2, steps.WIDTH, steps.LANES), np.float32)
+    network, hidden = _folded(model), np.empty((2, MODELS["loom"].width, steps.LANES), np.float32)
     out, drawn = lanes(network.out_bias), np.empty((2000, steps.LANES), np.float32)
     for values in drawn:
         steps._predict(network, step, told, hidden, out)

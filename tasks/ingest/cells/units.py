@@ -26,10 +26,13 @@ _UNIT = re.compile(
 CURRENCY = "[€$£₺¥]"
 _CURRENCIES = (
     "eur euros? usd gbp aud cad nzd chf nok sek dkk pln czk huf ron bgn try tl "
+    "jpy inr brl uah mxn zar cny krw sgd "
     "kr zł øre öre cents? ct snt rp c p"
 )
 _PER_ENERGY = re.compile(
-    rf"((?<![^\W\d_])({'|'.join(_CURRENCIES.split())})|{CURRENCY}) ?/ ?[kM]Wh", re.IGNORECASE
+    rf"((?<![^\W\d_])({'|'.join(_CURRENCIES.split())})|{CURRENCY})\.?"
+    r"( ?/ ?|[ _](per|pro|par|je)[ _]|_)[kM]Wh",
+    re.IGNORECASE,
 )
 
 

@@ -20,7 +20,8 @@ from tasks.ingest.formats import nem12
 from tasks.ingest.formats.header import HEAD_ROWS, Top, find_top, no_dates
 from tasks.ingest.formats.sheet import Row, Sheet, from_rows
 
-ENCODINGS = ["ascii", "utf_8", "utf_16", "utf_16_le", "utf_16_be", "cp1252", "cp1254", "latin_1"]
+UNICODE = ["ascii", "utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32"]
+ENCODINGS = [*UNICODE, "cp1252", "cp1254", "latin_1"]
 SEPARATORS = ";\t|,"
 TEXT = pa.dictionary(pa.int32(), pa.string())  # so that each distinct cell is interpreted once
 BLOCK_BYTES = 1 << 22

@@ -23,7 +23,6 @@ MOST_PACKING = 200  # unpacked over packed size, past the first 64 MiB
 MOST_MEMBERS = 1000
 MOST_CELLS = 2_000_000_000
 PARQUET, ZIP, GZIP, OLD_EXCEL = b"PAR1", b"PK\x03\x04", b"\x1f\x8b", b"\xd0\xcf\x11\xe0"
-NOT_ASCII = bytes(range(128, 256))
 NOT_DATA = (".pdf", ".html", ".md", ".xsl", ".xslt", ".png", ".json")
 
 
@@ -33,15 +32,23 @@ def read_sheets(path: Path, *, packed: bool = False) -> Iterator[Sheet]:
         with path.open("rb") as file:
             head = file.read(HEAD_BYTES)
             if file.read(1):
-                head = head.rstrip(NOT_ASCII)  # so as not to stop inside a character
+                head = _to_whole_characters(head)
         if not head.strip():
             raise InputError("the file is empty")
         yield from _by_content(path, head, packed)
     except (pa.ArrowException, UnicodeError, csv.Error, EOFError, zlib.error, zipfile.BadZipFile):
         # Arrow's own message quotes the row.
-        raise InputError("the file is damaged or cut short") from None
+        raise InputError(
+            "the file is damaged or cut short, or is text that must be saved as UTF-8"
+        ) from None
     except OSError as error:
         raise InputError(f"cannot read the file: {error.strerror or 'it is damaged'}") from None
+
+
+def _to_whole_characters(head: bytes) -> bytes:
+    """No character goes on past a group of four bytes that are all ASCII."""
+    end = next((end for end in range(len(head), 0, -4) if head[end - 4 : end].isascii()), None)
+    return head[:end]
 
 
 def _within(size: int, limit: int, what: str) -> None:

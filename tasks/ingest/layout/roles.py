@@ -6,9 +6,10 @@ from dataclasses import dataclass
 from schemas.errors import InputError
 from schemas.settings import Kind, Reading
 from tasks.ingest import vocabulary as names
-from tasks.ingest.cells.units import UNITS, price_unit, unit_in
+from tasks.ingest.cells.units import UNITS, unit_in
+from tasks.ingest.layout.kind import find_kind
 from tasks.ingest.layout.survey import Column, named
-from tasks.ingest.layout.value_columns import EACH_COLUMN, is_priced, tidy_kind, value_columns
+from tasks.ingest.layout.value_columns import EACH_COLUMN, tidy_kind, value_columns
 from tasks.ingest.layout.wide import WIDE_VALUE
 from tasks.ingest.readings import Columns
 
@@ -66,20 +67,12 @@ def find_roles(columns: list[Column], options: Reading, title: str) -> Roles:
     meter_name = None if options.meter == EACH_COLUMN else options.meter
     meter = chosen(meter_name, "--meter") or called("meter id")
     scenario = called("scenario")
-    unit = take(_is_unit)
-    channel = take(_is_channel)
+    tidy = "load" in map(tidy_kind, [value] if value else free)  # whose other columns are labels
+    unit, channel = (None, None) if tidy else (take(_is_unit), take(_is_channel))
     if not unit and channel and all(map(unit_in, channel.distinct)):
         unit = channel
     values, by_meter = ([value], False) if value else value_columns(free, options)
-    kind = options.kind or _kind(values[0].name, title, has_unit=bool(unit))
-    if not options.value and tidy_kind(values[0]) not in (None, kind):
-        raise InputError(f'--kind is {kind}, but the column is "{values[0].name}"')
-    if kind == "price" and _is_metered(values[0], unit, f"{title}\n{options.unit}"):
-        # Read as prices, meter data would be published without the privacy gate.
-        raise InputError(
-            f'--kind is price, but "{values[0].name}" looks like meter readings; if it holds '
-            "prices, pass their --unit, such as EUR/MWh"
-        )
+    kind = find_kind(values[0], free, options, title, has_unit=bool(unit))
     if kind == "price" and (meter or by_meter):
         raise InputError("prices are one series, but the file has meters")
     return Roles(
@@ -114,17 +107,3 @@ def _is_channel(column: Column) -> bool:
 
 def _is_label(column: Column) -> bool:
     return column.whole or not column.numeric or names.METER(column.name)
-
-
-def _is_metered(values: Column, unit: Column | None, beside: str) -> bool:
-    measured = unit or unit_in(values.name) or unit_in(beside) or names.LOAD(values.name)
-    return bool(measured) and not (is_priced(values.name) or price_unit(beside))
-
-
-def _kind(name: str, title: str, *, has_unit: bool) -> Kind:
-    measured = unit_in(name) or has_unit
-    if price_unit(name) or (names.PRICE(name) and not (names.LOAD(name) or measured)):
-        return "price"
-    if not names.PRICE(name) and (names.LOAD(name) or (measured and not is_priced(title))):
-        return "load"
-    raise InputError(f'"{name}" could hold load or prices; pass --kind')
