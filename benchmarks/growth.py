@@ -2,6 +2,8 @@
 
 from datetime import UTC, datetime
 
+from threadpoolctl import threadpool_limits
+
 from benchmarks.support import WATTLOOM, Line, here, measure
 from deployments.simulate import simulate_load, simulate_prices
 from gan.table import MODELS
@@ -26,7 +28,8 @@ def _compared(small, large, size):
 
 
 def stages(folder):
-    """Half a year of a fleet, in this process."""
+    """Half a year of a fleet, in this process and on one thread, as in a worker."""
+    threadpool_limits(1)
     dict(_stages(folder / "warm-up", 30, 60))
     for step in (60, 15):
         small, large = (dict(_stages(folder / f"{step}-{n}", n, step)) for n in (30, 300))
