@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 from scipy.signal import lfilter
 
-from gan.data import Floats
+from gan.data import Bools, Floats
 
 
 def _drift(rng: np.random.Generator, size: int, memory: float) -> Floats:
@@ -16,6 +16,11 @@ def _drift(rng: np.random.Generator, size: int, memory: float) -> Floats:
 def _clock(days: int, step_minutes: int, start: str, timezone: str | None) -> pd.DatetimeIndex:
     end = pd.Timestamp(start) + pd.Timedelta(days=days)
     return pd.date_range(start, end, freq=f"{step_minutes}min", tz=timezone, inclusive="left")
+
+
+def _routine(stamps: pd.DatetimeIndex) -> tuple[Floats, Bools]:
+    """Each stamp's hour of the day, and whether it lies in a weekend."""
+    return np.asarray(stamps.hour + stamps.minute / 60), np.asarray(stamps.day_of_week >= 5)
 
 
 def _bump(hours: Floats, centre: float | Floats, width: float) -> Floats:
@@ -35,8 +40,7 @@ def simulate_load(
     rng = np.random.default_rng(seed)
     stamps = _clock(days, step_minutes, start, timezone)
     size, per_hour = len(stamps), 60 / step_minutes
-    hours = np.asarray(stamps.hour + stamps.minute / 60)
-    weekend = np.asarray(stamps.day_of_week >= 5)
+    hours, weekend = _routine(stamps)
     winter = np.cos(2 * np.pi * (np.asarray(stamps.day_of_year) - 15) / 365)
     cold = np.maximum(winter + 0.5 * _drift(rng, size, 72 * per_hour) + 0.3, 0)
     loads = []
@@ -75,8 +79,7 @@ def simulate_prices(
     rng = np.random.default_rng(seed)
     stamps = _clock(days, step_minutes, start, "Europe/Istanbul")
     size, per_hour = len(stamps), 60 / step_minutes
-    hours = np.asarray(stamps.hour + stamps.minute / 60)
-    weekend = np.asarray(stamps.day_of_week >= 5)
+    hours, weekend = _routine(stamps)
     shape = 0.8 + (0.3 * _bump(hours, 9, 2) + 0.45 * _bump(hours, 19, 2.5)) * (1 - 0.5 * weekend)
     swings = 0.15 * _drift(rng, size, 240 * per_hour) + 0.08 * _drift(rng, size, 4 * per_hour)
     spikes = rng.exponential(0.6, size) * (rng.random(size) < 0.004)

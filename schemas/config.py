@@ -105,15 +105,18 @@ def load_config(path: Path | None) -> Config:
     return config.model_copy(update={"datasets": datasets, **stores})
 
 
+def _served_path() -> Path:
+    return Path(os.environ.get(CONFIG_VARIABLE, CONFIG_FILE))
+
+
 def serve_config(path: Path | None) -> Config:
     """Make it the config that flows read, here and in child processes, from any folder."""
-    path = path or Path(os.environ.get(CONFIG_VARIABLE, CONFIG_FILE))
-    os.environ[CONFIG_VARIABLE] = str(path.resolve())
+    os.environ[CONFIG_VARIABLE] = str((path or _served_path()).resolve())
     return served_config()
 
 
 def served_config() -> Config:
-    path = Path(os.environ.get(CONFIG_VARIABLE, CONFIG_FILE)).resolve()
+    path = _served_path().resolve()
     config = load_config(path).resolved()
     if not config.datasets:
         raise InputError(f"{path} lists no datasets")

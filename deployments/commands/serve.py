@@ -1,6 +1,5 @@
 """`wattloom serve`."""
 
-import ipaddress
 import os
 import pkgutil
 from contextlib import ExitStack
@@ -13,6 +12,7 @@ from deployments.server import prefect_server
 from deployments.terminal import say
 from schemas.config import Config, serve_config
 from schemas.errors import InputError
+from schemas.settings import is_loopback
 from tasks.storage.pair import check_stores
 
 PASSWORD = "PREFECT_SERVER_API_AUTH_STRING"
@@ -20,7 +20,7 @@ PASSWORD = "PREFECT_SERVER_API_AUTH_STRING"
 
 def serve(config_file: Path | None, host: str, port: int) -> None:
     joined = "PREFECT_API_URL" in os.environ
-    if not (joined or _is_loopback(host) or os.environ.get(PASSWORD, "").partition(":")[2]):
+    if not (joined or is_loopback(host) or os.environ.get(PASSWORD, "").partition(":")[2]):
         raise InputError(f"serving beyond loopback needs a password: set {PASSWORD}=user:password")
     config = serve_config(config_file)
     check_stores(config)
@@ -37,13 +37,6 @@ def serve(config_file: Path | None, host: str, port: int) -> None:
         _serve_deployments(
             config, "the server in PREFECT_API_URL" if joined else f"http://{host}:{port}"
         )
-
-
-def _is_loopback(host: str) -> bool:
-    try:
-        return ipaddress.ip_address(host).is_loopback
-    except ValueError:
-        return host == "localhost"
 
 
 def _serve_deployments(config: Config, where: str) -> None:

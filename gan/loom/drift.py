@@ -45,7 +45,8 @@ def run(shares: Floats, shocks: Floats) -> Floats:
     """Turn normal shocks (series, days, parts) into the process (series, days)."""
     total = np.zeros(shocks.shape[:2], np.float32)
     for share, (lag, keep), own in zip(shares, PARTS, np.moveaxis(shocks, 2, 0), strict=True):
-        total += np.sqrt(share) * _autoregression(own.astype(np.float32, order="C"), lag, keep)
+        if share:
+            total += np.sqrt(share) * _autoregression(own.astype(np.float32, order="C"), lag, keep)
     return total
 
 

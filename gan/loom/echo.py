@@ -23,13 +23,14 @@ def _memories(found: Survey, rows: Ints) -> Floats:
     days = found.days
     edges = np.append(days.starts, len(days))
     memories = np.empty((len(rows), 2, days.values.shape[1]), np.float32)
-    for series in np.unique(days.series[rows]):
+    owners = days.series[rows]
+    for series in np.unique(owners):
         own = slice(*edges[series : series + 2])
         setting = found.setting.of(own)
         expected = found.world.frame.expected(setting).astype(np.float32)
         every = recollect(
             found.scores[own], expected, is_free(setting.weekdays), days.dates[own].astype(int)
         )
-        wanted = days.series[rows] == series
+        wanted = owners == series
         memories[wanted] = every[rows[wanted] - own.start]
     return memories

@@ -52,8 +52,9 @@ class Origins:
     def of(cls, history: Days, weekdays: Ints, rows: Ints) -> Self:
         window = np.stack([history.earlier(age, rows) for age in range(WINDOW - 1, -1, -1)], axis=1)
         known = window >= 0
-        window = np.where(window >= 0, window, rows[:, None])
-        prices = _stretched(history.values[window])
+        window = np.where(known, window, rows[:, None])
+        cap = standing_cap(real := history.values[window])
+        prices = _stretched(real)
         weights = _fading(known, 14)
         centre = _mean(prices, weights).mean(axis=1, keepdims=True)
         spread = _mean(np.abs(prices - centre[..., None]), weights).mean(axis=1, keepdims=True)
@@ -62,9 +63,7 @@ class Origins:
         spread = np.sqrt(spread * weekly)  # of the daily swing, and of what a week changes
         spread = np.maximum(spread, 0.01 * np.abs(centre) + 1e-6)
         days = _compressed((prices - centre[..., None]) / spread[..., None])
-        return cls(
-            centre, spread, standing_cap(history.values[window]), days, known, weekdays[window]
-        )
+        return cls(centre, spread, cap, days, known, weekdays[window])
 
     def __getitem__(self, rows: Ints) -> Self:
         return type(self)(*(part[rows] for part in vars(self).values()))

@@ -56,13 +56,13 @@ def fit(row: Loom, days: Days, training: Training, progress: Progress) -> Fitted
     scores = scores[shown]
     level = scores.mean(axis=1) + BLUR * scatter(unrest[shown]) * rng.standard_normal(len(shown))
     marks = origins.marks(price_limits(days, {})[0], origins.cap)
-    day = _describe(origins, leads, forecast.expected(guesses[shown], leads), level, marks)
+    plan = _describe(origins, leads, forecast.expected(guesses[shown], leads), level, marks)
     before = days.earlier(1, targets)
     half = resolution(days.values) / 2
     last = np.where(before >= 0, origins.scores(days.values[before, -1:])[:, 0], np.nan)
     below, above = (origins.scores(days.values[targets] + shift) for shift in (-half, half))
     aside = (rng.permutation(len(days)) < VALIDATION_SHARE * len(days))[targets]
-    examples = Examples.of(day, 0 * scores, last, [below, scores, above], aside, rng)
+    examples = Examples.of(plan, 0 * scores, last, [below, scores, above], aside, rng)
     # Told the time of day, the network would keep to past shapes where the market has moved on.
     no_clock = np.zeros((examples.steps, 1), np.float32)
     fitted = train(

@@ -32,7 +32,7 @@ def plan_jobs(data: Data, settings: Modelling) -> Plan:
 def backtest_jobs(data: Data, settings: Modelling, start: date | None, weeks: int | None) -> Plan:
     backtest = recent_weeks(data, weeks)
     if start:
-        left = ((data.last_whole_day - start).days + 1) // 7
+        left = _whole_weeks(data, start)
         backtest = Backtest(start=start, weeks=weeks or max(1, min(BACKTEST_WEEKS, left)))
     models = list(dict.fromkeys([*(settings.model or PATH_MODELS), "bootstrap"]))
     return path_jobs(data, settings.model_copy(update={"model": models}), backtest, 0)
@@ -42,10 +42,7 @@ def path_jobs(data: Data, settings: Modelling, backtest: Backtest, paths: int) -
     if data.shape.kind != "price":
         raise InputError(ONLY_PRICES)
     earliest = data.shape.first_day + timedelta(weeks=WEEKS_BEFORE)
-    if (
-        backtest.start < earliest
-        or backtest.weeks * 7 > (data.last_whole_day - backtest.start).days + 1
-    ):
+    if backtest.start < earliest or backtest.weeks > _whole_weeks(data, backtest.start):
         raise InputError(
             f"a backtest needs {WEEKS_BEFORE} earlier weeks to learn from, so with these prices "
             f"its {backtest.weeks} weeks must lie between {earliest} and {data.last_whole_day}"
@@ -65,9 +62,13 @@ def path_jobs(data: Data, settings: Modelling, backtest: Backtest, paths: int) -
 
 def recent_weeks(data: Data, weeks: int | None = None) -> Backtest:
     """The last weeks of the data: by default half of them, up to half a year."""
-    there = ((data.last_whole_day - data.shape.first_day).days + 1) // 7
+    there = _whole_weeks(data, data.shape.first_day)
     weeks = weeks or max(1, min(BACKTEST_WEEKS, there // 2, there - WEEKS_BEFORE))
     return Backtest(start=data.last_whole_day + timedelta(1 - 7 * weeks), weeks=weeks)
+
+
+def _whole_weeks(data: Data, start: date) -> int:
+    return ((data.last_whole_day - start).days + 1) // 7
 
 
 def paper_job(data: Data, model: str, settings: Modelling, **overrides: Any) -> Job | Failure:

@@ -48,6 +48,10 @@ def unit_in(text: str) -> str | None:
     return units.pop() if len(units) == 1 and not price_unit(text) else None
 
 
+def measure_in(text: str) -> Unit | None:
+    return UNITS.get(unit_in(text) or "")
+
+
 def price_unit(text: str) -> str | None:
     label = _PER_ENERGY.search(text)
     return label[0] if label else None

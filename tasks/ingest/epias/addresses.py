@@ -2,11 +2,11 @@
 
 import os
 from contextlib import suppress
-from ipaddress import ip_address
 
 import httpx
 
 from schemas.errors import InputError
+from schemas.settings import is_loopback
 
 DEFAULTS = {
     "EPIAS_LOGIN_URL": "https://giris.epias.com.tr/cas/v1/tickets",
@@ -18,7 +18,7 @@ def address(variable: str) -> httpx.URL:
     """The address in this environment variable, or its default."""
     with suppress(httpx.InvalidURL, ValueError):
         url = httpx.URL(os.environ.get(variable, DEFAULTS[variable]))
-        private = url.scheme == "https" or (url.scheme == "http" and is_loopback(url))
+        private = url.scheme == "https" or (url.scheme == "http" and is_loopback(url.host))
         # httpx logs each address in full, so one must not hold a password.
         if private and url.host and not url.userinfo:
             return url
@@ -26,9 +26,3 @@ def address(variable: str) -> httpx.URL:
         f"{variable} must be an https address with no user name in it "
         "(plain http is allowed for loopback only)"
     )
-
-
-def is_loopback(url: httpx.URL) -> bool:
-    with suppress(ValueError):
-        return ip_address(url.host).is_loopback
-    return url.host == "localhost"

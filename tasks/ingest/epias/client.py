@@ -16,7 +16,8 @@ import httpx
 from tenacity import RetryCallState, Retrying, retry_if_exception_type, stop_after_attempt
 
 from schemas.errors import InputError, WattloomError
-from tasks.ingest.epias.addresses import address, is_loopback
+from schemas.settings import is_loopback
+from tasks.ingest.epias.addresses import address
 from tasks.ingest.epias.clock import Clock
 from tasks.ingest.epias.credentials import Credentials
 
@@ -138,7 +139,7 @@ class Client:
 def connect(credentials: Credentials, clock: Clock) -> Iterator[Client]:
     login, data = address("EPIAS_LOGIN_URL"), address("EPIAS_DATA_URL")
     # A proxy would be handed a plain loopback request, password and all.
-    proxies = not (is_loopback(login) or is_loopback(data))
+    proxies = not (is_loopback(login.host) or is_loopback(data.host))
     with _no_wire_log(), httpx.Client(base_url=data, timeout=TIMEOUT, trust_env=proxies) as http:
         yield Client(http, credentials, clock)
 

@@ -9,7 +9,7 @@ import pyarrow as pa
 from defusedxml import DefusedXmlException, ElementTree
 
 from schemas.errors import InputError
-from tasks.ingest.cells.units import UNITS, unit_in
+from tasks.ingest.cells.units import measure_in
 from tasks.ingest.clock import HOUR_SECONDS
 from tasks.ingest.formats.sheet import Sheet
 
@@ -67,7 +67,7 @@ def _watt_hours(reading_type: Element) -> float | None:
     """Those that a value of 1 stands for, if it is an energy."""
     if reading_type.findtext("{*}uom") == WATT_HOURS:
         return 10.0 ** int(reading_type.findtext("{*}powerOfTenMultiplier") or 0)
-    unit = UNITS.get(unit_in(reading_type.findtext("{*}unitOfMeasure", "")) or "")
+    unit = measure_in(reading_type.findtext("{*}unitOfMeasure", ""))
     return unit.size * 1000 if unit and unit.is_energy else None
 
 

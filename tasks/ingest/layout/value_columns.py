@@ -5,7 +5,7 @@ import re
 from schemas.errors import InputError
 from schemas.settings import Reading
 from tasks.ingest import vocabulary as names
-from tasks.ingest.cells.units import CURRENCY, UNITS, Unit, price_unit, unit_in
+from tasks.ingest.cells.units import CURRENCY, measure_in, price_unit, unit_in
 from tasks.ingest.layout.survey import Column, preferring, quoted
 
 EACH_COLUMN = "columns"  # as --meter
@@ -64,16 +64,16 @@ def _likely(columns: list[Column], options: Reading) -> list[Column]:
 
 def _with_unit_of_load(columns: list[Column], *, cumulative: bool) -> list[Column]:
     fitting = [
-        one for one in columns if (unit := _unit(one)) and (unit.is_energy or not cumulative)
+        one
+        for one in columns
+        if (unit := measure_in(one.name)) and (unit.is_energy or not cumulative)
     ]
     if not fitting or any(map(_is_consumption, fitting)):
         return fitting
     # A unit on the solar yield or the peak demand does not make that the load.
-    return fitting + [column for column in columns if _is_consumption(column) and not _unit(column)]
-
-
-def _unit(column: Column) -> Unit | None:
-    return UNITS.get(unit_in(column.name) or "")
+    return fitting + [
+        column for column in columns if _is_consumption(column) and not measure_in(column.name)
+    ]
 
 
 def _is_consumption(column: Column) -> bool:
